@@ -1,0 +1,1 @@
+"""What every subject stands on: the connection, templates, transactions and the catalog."""

@@ -1,0 +1,32 @@
+"""Opening a database, and putting DuckDB's failures into plain words."""
+
+import os
+import re
+
+import duckdb
+
+from basketry.engine.errors import DatabaseError
+
+Database = duckdb.DuckDBPyConnection | str | os.PathLike[str] | None
+
+
+def connect(path: str | os.PathLike[str] | None) -> duckdb.DuckDBPyConnection:
+    """A connection of our own, to a file or to memory."""
+    try:
+        return duckdb.connect(":memory:" if path is None else os.fspath(path))
+    except duckdb.Error as error:
+        if "lock" in str(error) and "Conflicting" in str(error):
+            holder = re.search(r"PID \d+", str(error))
+            raise DatabaseError(
+                f"{path} is in use by another process{f' ({holder[0]})' if holder else ''}. "
+                "Close it there, or choose another file with --db."
+            ) from error
+        raise DatabaseError(
+            f"Cannot open the database {path}: {explain(error)} Choose another file with --db."
+        ) from error
+
+
+def explain(error: duckdb.Error) -> str:
+    """The part of DuckDB's message that names the cause, without its echo of the statement."""
+    cause = str(error).split("\n\n")[0].splitlines()[:2]
+    return " ".join(line.strip() for line in cause).rstrip(".") + "."

@@ -1,0 +1,39 @@
+"""The errors that basketry raises. Each message gives the cause and the cure."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BasketryError(Exception):
+    """The base of every error that basketry raises."""
+
+    exit_code = 1
+
+
+class UsageError(BasketryError):
+    """The call itself is wrong: a bad option, or a name that is unknown or taken."""
+
+    exit_code = 2
+
+
+class InputError(BasketryError):
+    """A source cannot be read as baskets, or a file cannot be written."""
+
+
+class LimitError(BasketryError):
+    """The job is past a stated limit."""
+
+
+class DatabaseError(BasketryError):
+    """DuckDB refused or failed. `statement` holds the SQL that it was given, if any."""
+
+    def __init__(self, message: str, statement: str | None = None) -> None:
+        super().__init__(message)
+        self.statement = statement
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers near matches; empty if there are none."""
+    by_folded = {each.casefold(): each for each in known}
+    near = [repr(by_folded[match]) for match in get_close_matches(word.casefold(), by_folded)]
+    return f" Did you mean {' or '.join(near)}?" if near else ""

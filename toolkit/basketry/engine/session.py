@@ -1,0 +1,229 @@
+"""Running statements on one connection: jobs, scratch tables, transactions and remarks."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from typing import Any, TypeVar
+
+import duckdb
+
+from basketry.engine.connection import Database, connect, explain
+from basketry.engine.errors import DatabaseError
+from basketry.engine.templates import Sql, Table, render
+
+log = logging.getLogger("basketry")
+
+Row = tuple[Any, ...]
+Fetched = TypeVar("Fetched")
+Trace = Callable[[str], None]
+Progress = Callable[[str, float | None], None]
+
+# How often a running statement is checked on: sooner is a smoother bar, later is less waking.
+POLL_SECONDS = 0.1
+MUST_ROLL_BACK = "Your open transaction cannot go on: roll it back."
+
+
+class Engine:
+    """One connection, owned or borrowed. Work happens inside `job()`."""
+
+    def __init__(
+        self, database: Database, trace: Trace | None = None, progress: Progress | None = None
+    ) -> None:
+        if isinstance(database, duckdb.DuckDBPyConnection):
+            self.connection, self.borrowed = database, True
+        else:
+            self.connection, self.borrowed = connect(database), False
+            self.connection.execute(
+                f"set enable_progress_bar = {progress is not None};"
+                "set enable_progress_bar_print = false"
+            )
+        self.remarks: list[str] = []
+        self._trace, self._progress = trace, progress
+        self._stage = ""
+        self._started = time.perf_counter()
+        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="basketry")
+        self._prefix, self._serial = f"basketry_{secrets.token_hex(3)}", count(1)
+        self._scratch: set[Table] = set()
+        self._cleanup: ExitStack | None = None
+        self._writing = False
+
+    def close(self) -> None:
+        self._worker.shutdown()
+        if not self.borrowed:
+            self.connection.close()
+
+    def rows(self, statement: str) -> list[Row]:
+        return self._execute(statement, lambda result: result.fetchall())
+
+    def row(self, statement: str) -> Row:
+        return self.rows(statement)[0]
+
+    def value(self, statement: str) -> Any:
+        return self.rows(statement)[0][0]
+
+    def arrays(self, statement: str) -> dict[str, Any]:
+        """A query's columns as NumPy arrays."""
+        return self._execute(statement, lambda result: dict(result.fetchnumpy()))
+
+    def run(self, statement: str) -> None:
+        self.rows(statement)
+
+    def relation(self, query: str) -> duckdb.DuckDBPyRelation:
+        """A lazy query. It outlives the job, so it must not read scratch tables."""
+        if self._trace:
+            self._trace(query)
+        try:
+            return self.connection.sql(query)
+        except duckdb.Error as error:
+            raise DatabaseError(explain(error), query) from error
+
+    def columns(self, query: str) -> dict[str, str]:
+        """The names and types of a query's columns."""
+        return {name: kind for name, kind, *_ in self.rows(f"describe {query}")}
+
+    def step(self, template: str, /, **values: object) -> Table:
+        """Run the query in a template, and keep its rows in a scratch table."""
+        return self.scratch(template.rpartition("/")[2], render(template, **values))
+
+    def scratch(self, label: str, query: str) -> Table:
+        """A temporary table of a query's rows. It lasts until `discard` or the end of the job."""
+        name = self._scratch_name(label)
+        self._scratch.add(Table("temp", "main", name))
+        rows = self.value(f"create temporary table {name} as\n{query}")
+        return Table("temp", "main", name, rows)
+
+    def discard(self, *tables: Table) -> None:
+        """Drop scratch tables early, to free their memory. Other tables are left alone."""
+        ours = self._scratch & {Table(each.database, each.schema, each.name) for each in tables}
+        if ours:
+            self.run(";\n".join(f"drop table if exists {table}" for table in ours))
+            self._scratch -= ours
+
+    def register(self, frame: object) -> Sql:
+        """A name for a DataFrame, a relation or a dict of arrays, until the end of the job."""
+        name = self._scratch_name("frame")
+        self.connection.register(name, frame)
+        self.on_exit(lambda: self.connection.unregister(name))
+        return Sql(f"temp.main.{name}")
+
+    def on_exit(self, undo: Callable[[], object]) -> None:
+        """Call `undo` when the job ends, however it ends."""
+        assert self._cleanup is not None, "not inside a job"
+
+        def quietly() -> None:
+            # In an aborted transaction nothing runs, and the caller's rollback tidies up.
+            with suppress(duckdb.Error, DatabaseError):
+                undo()
+
+        self._cleanup.callback(quietly)
+
+    @contextmanager
+    def job(self) -> Iterator[None]:
+        """One command. Its scratch objects end with it. A job inside a job joins it."""
+        if self._cleanup is not None:
+            yield
+            return
+        self.remarks, self._started = [], time.perf_counter()
+        joined = self.in_callers_transaction()
+        try:
+            with ExitStack() as self._cleanup:
+                self.on_exit(lambda: self.discard(*self._scratch))
+                yield
+        except BaseException as error:
+            if joined and self._is_aborted():
+                _tell_to_roll_back(error)
+            raise
+        finally:
+            self._cleanup = None
+            self._scratch.clear()
+            self.stage("")
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. An open transaction is joined, and left for its owner to commit."""
+        if self._writing:
+            yield
+            return
+        joined = self.in_callers_transaction()
+        self._writing = True
+        try:
+            if not joined:
+                self.run("begin")
+            yield
+            if not joined:
+                self.run("commit")
+        except BaseException as error:
+            if joined:
+                _tell_to_roll_back(error)
+            else:
+                with suppress(duckdb.TransactionException):
+                    self.connection.rollback()
+            raise
+        finally:
+            self._writing = False
+
+    def in_callers_transaction(self) -> bool:
+        ask = "select txid_current()"
+        return self.borrowed and not self._writing and self.value(ask) == self.value(ask)
+
+    @property
+    def seconds(self) -> float:
+        """The time that this job has taken so far."""
+        return time.perf_counter() - self._started
+
+    def stage(self, description: str, share_done: float | None = None) -> None:
+        """Say what is being worked on. An empty description ends the progress display."""
+        self._stage = description
+        if self._progress:
+            self._progress(description, share_done)
+
+    def remark(self, text: str, level: int = logging.INFO) -> None:
+        """Tell the user something beside the result."""
+        self.remarks.append(text)
+        log.log(level, "%s", text)
+
+    def warn(self, text: str) -> None:
+        """A remark that Python shows even where logging is not set up."""
+        self.remark(text, logging.WARNING)
+
+    def _scratch_name(self, label: str) -> str:
+        return f"{self._prefix}_{next(self._serial)}_{label}"
+
+    def _is_aborted(self) -> bool:
+        try:
+            self.connection.execute("select 1").fetchall()
+        except duckdb.Error:
+            return True
+        return False
+
+    def _execute(
+        self, statement: str, fetch: Callable[[duckdb.DuckDBPyConnection], Fetched]
+    ) -> Fetched:
+        if self._trace:
+            self._trace(statement)
+        # A large join ignores Ctrl-C on its own thread, but obeys interrupt() from another.
+        running = self._worker.submit(lambda: fetch(self.connection.execute(statement)))
+        try:
+            while wait([running], POLL_SECONDS).not_done:
+                if self._progress and self._stage:
+                    percent = self.connection.query_progress()
+                    self._progress(self._stage, percent / 100 if percent > 0 else None)
+            return running.result()
+        except duckdb.Error as error:
+            raise DatabaseError(explain(error), statement) from error
+        finally:
+            while not running.done():
+                with suppress(KeyboardInterrupt):
+                    self.connection.interrupt()
+                    wait([running], POLL_SECONDS)
+
+
+def _tell_to_roll_back(error: BaseException) -> None:
+    if not isinstance(error, Exception):
+        error.add_note(MUST_ROLL_BACK)
+    elif MUST_ROLL_BACK not in str(error):
+        error.args = (f"{error} {MUST_ROLL_BACK}",)

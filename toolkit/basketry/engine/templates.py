@@ -1,0 +1,87 @@
+"""SQL rendering. Every value is quoted unless it is marked as SQL."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral, Real
+from pathlib import Path, PurePath
+
+import jinja2
+from markupsafe import Markup
+
+from basketry.engine.errors import InputError
+
+_PACKAGE = Path(__file__).parent.parent
+_CHECKOUT_SQL = _PACKAGE.parent.parent / "sql"
+# A wheel holds the templates inside the package; a checkout holds them at its root.
+SQL_ROOT = _CHECKOUT_SQL if _PACKAGE.parent.name == "toolkit" else _PACKAGE / "sql"
+
+
+class Sql(str):
+    """Text that is already SQL, and so goes into a template as it is."""
+
+
+def identifier(*parts: str) -> Sql:
+    """A quoted name of one or more parts."""
+    return Sql(".".join('"' + part.replace('"', '""') + '"' for part in parts))
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table or view by its full name. `rows` is known for scratch tables only."""
+
+    database: str
+    schema: str
+    name: str
+    rows: int = 0
+
+    def __str__(self) -> str:
+        return identifier(self.database, self.schema, self.name)
+
+
+def quote(value: object) -> Sql:
+    """A Python value as SQL."""
+    match value:
+        case Sql() | Markup() | Table():
+            return Sql(value)
+        case None:
+            return Sql("null")
+        case bool():
+            return Sql(str(value).lower())
+        case Integral():
+            # Brackets keep "a -{{ b }}" from becoming a comment.
+            return Sql(f"({value})" if int(value) < 0 else int(value))
+        case Real():
+            return Sql(f"'{float(value)!r}'::double")
+        case str() | PurePath():
+            if "\0" in str(value):
+                raise InputError(f"{value!r} holds a NUL character. Remove it.")
+            return Sql("'" + str(value).replace("'", "''") + "'")
+        case list() | tuple():
+            return Sql("[" + ", ".join(map(quote, value)) + "]")
+        case Mapping():
+            fields = (f"{quote(key)}: {quote(each)}" for key, each in value.items())
+            return Sql("{" + ", ".join(fields) + "}")
+    raise TypeError(f"cannot write {value!r} as SQL")
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    # With autoescape on, a macro returns Markup, which is how quote() tells it from text.
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(SQL_ROOT),
+        autoescape=True,
+        finalize=lambda value: Markup(quote(value)),
+        undefined=jinja2.StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    macros = vars(environment.get_template("macros.jinja").module)
+    environment.globals |= {name: macro for name, macro in macros.items() if name[0] != "_"}
+    return environment
+
+
+def render(template: str, /, **values: object) -> Sql:
+    """The statement in `sql/<template>.sql`, with `values` quoted into it."""
+    return Sql(_environment().get_template(f"{template}.sql").render(values))

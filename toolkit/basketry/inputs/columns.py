@@ -1,0 +1,78 @@
+"""Choosing the tid and item columns of a source."""
+
+import re
+from collections.abc import Sequence
+
+from basketry.engine.errors import UsageError, did_you_mean
+from basketry.inputs.reading import Column, Reading
+
+
+def find_column(wanted: Column, columns: Sequence[str], option: str) -> str:
+    """A column by its name in any letter case, or by its position from 1."""
+    text = str(wanted).strip()
+    if isinstance(wanted, str):
+        if wanted in columns:
+            return wanted
+        for column in columns:
+            if column.strip().casefold() == text.casefold():
+                return column
+    if text.isdecimal() and 1 <= int(text) <= len(columns):
+        return columns[int(text) - 1]
+    raise UsageError(
+        f"{option} {text}: there is no such column.{did_you_mean(text, columns)} {_listed(columns)}"
+    )
+
+
+def find_columns(
+    wanted: Column | Sequence[Column], columns: Sequence[str], option: str
+) -> list[str]:
+    if isinstance(wanted, str):
+        wanted = [wanted] if wanted in columns else wanted.split(",")
+    elif isinstance(wanted, int):
+        wanted = [wanted]
+    return list(dict.fromkeys(find_column(each, columns, option) for each in wanted))
+
+
+def pair_columns(columns: Sequence[str], reading: Reading) -> tuple[list[str], str]:
+    """The tid columns and the item column: as given, or else as their names make plain."""
+    tids = [] if reading.tid is None else find_columns(reading.tid, columns, "--tid")
+    items = [] if reading.item is None else [find_column(reading.item, columns, "--item")]
+    tids = tids or _named("tid", columns, items)
+    items = items or _named("item", columns, tids)
+    if len(columns) == 2:
+        tids = tids or [column for column in columns if column not in items][:1]
+        items = items or [column for column in columns if column not in tids]
+    if not tids or not items:
+        raise UsageError(
+            f"Say which columns hold the basket and the item, with --tid and --item. "
+            f"{_listed(columns)}"
+        )
+    if items[0] in tids:
+        raise UsageError(f"--tid and --item are both {items[0]!r}. {_listed(columns)}")
+    return tids, items[0]
+
+
+# What exports usually call the two columns, once spaces and punctuation are gone.
+USUAL_NAMES = {
+    "tid": re.compile(
+        r"tid|(transaction|txn|trans|basket|order|invoice|receipt|ticket|cart|session|bill)"
+        r"(id|no|nr|num|number|key)?"
+    ),
+    "item": re.compile(r"(item|product|article|sku)(id|no|name|code|description)?|stockcode"),
+}
+
+
+def has_usual_name(column: str, role: str) -> bool:
+    return USUAL_NAMES[role].fullmatch(re.sub(r"[\W_]", "", column.casefold())) is not None
+
+
+def _named(role: str, columns: Sequence[str], taken: Sequence[str]) -> list[str]:
+    free = [column for column in columns if column not in taken]
+    found = [column for column in free if column.casefold() == role]
+    found = found or [column for column in free if has_usual_name(column, role)]
+    return found if len(found) == 1 else []
+
+
+def _listed(columns: Sequence[str], most: int = 30) -> str:
+    more = f" and {len(columns) - most} more" if len(columns) > most else ""
+    return f"The columns are {', '.join(map(repr, columns[:most]))}{more}."

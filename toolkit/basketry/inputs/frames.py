@@ -1,0 +1,55 @@
+"""Sources that live in Python: DataFrames, relations and lists of baskets."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any
+
+import duckdb
+
+from basketry.engine.errors import InputError, UsageError
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql
+from basketry.inputs.pairs import Pairs, choose_pairs
+from basketry.inputs.reading import Reading
+
+
+def read_frame(engine: Engine, source: object, reading: Reading) -> Pairs:
+    if not hasattr(source, "columns") and not hasattr(source, "schema"):
+        pairs = choose_pairs(engine, _register(engine, _frame_of_baskets(source)), reading)
+        return Pairs(pairs.query, "a list of baskets")
+    return choose_pairs(engine, _register(engine, source), reading)
+
+
+def _register(engine: Engine, frame: object) -> Sql:
+    try:
+        return engine.register(frame)
+    except duckdb.Error as error:
+        if isinstance(frame, duckdb.DuckDBPyRelation):
+            # It belongs to another connection, so its rows must come through Python.
+            return engine.register(frame.df())
+        raise InputError(f"Cannot read this {type(frame).__name__}: {error}") from error
+
+
+def _frame_of_baskets(source: object) -> object:
+    import pandas as pd
+
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise UsageError(
+            f"A source cannot be {type(source).__name__}. Give a name, a path, a DataFrame, "
+            "a relation or a list of baskets."
+        )
+    numbered = source.items() if isinstance(source, Mapping) else enumerate(source, start=1)
+    tids: list[Any] = []
+    items: list[Any] = []
+    for tid, basket in numbered:
+        if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
+            raise InputError(f"Basket {tid} is {basket!r}. Make each basket a list of items.")
+        items.extend(basket)
+        tids.extend([tid] * (len(items) - len(tids)))
+    column = pd.Series(items, dtype=object)
+    kinds = set(map(type, column.dropna()))
+    if any(issubclass(kind, Iterable) and not issubclass(kind, str | bytes) for kind in kinds):
+        raise InputError("An item is itself a collection. Make each item a text or a number.")
+    if len(kinds) > 1 and not all(issubclass(kind, Integral) for kind in kinds):
+        column = column.map(str, na_action="ignore")
+    return pd.DataFrame({"tid": tids, "item": column.convert_dtypes()})

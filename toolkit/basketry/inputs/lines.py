@@ -1,0 +1,90 @@
+"""A source's distinct lines, and storing them under a name."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
+from basketry.engine.errors import InputError, UsageError
+from basketry.engine.session import Engine
+from basketry.engine.templates import Table, render
+from basketry.inputs.pairs import Pairs
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where lines come from: a "file", "table", "dataset" or "frame", or a command's work."""
+
+    kind: str
+    location: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.location}" if self.location else self.kind
+
+
+@dataclass(frozen=True)
+class Lines:
+    """A table of distinct (tid, item) lines, with no NULL."""
+
+    table: Table
+    baskets: int
+    size: int
+    # Changes when the lines or their types do, whatever their order.
+    fingerprint: str
+
+    @classmethod
+    def of(cls, engine: Engine, table: Table) -> "Lines":
+        return cls(table, *engine.row(render("load/summary", lines=table)))
+
+
+@dataclass(frozen=True)
+class Source:
+    """Lines that have been read, and the name that results on them will go under."""
+
+    lines: Lines
+    name: str
+    origin: Origin
+    # Whether the lines are stored as a dataset, or only their results.
+    copied: bool
+    parameters: dict[str, Any]
+
+
+def distinct_lines(engine: Engine, pairs: Pairs, label: str) -> Lines:
+    """Merge repeated lines, and skip and count the rows that lack an id."""
+    table = engine.step("load/distinct_lines", pairs=pairs.query)
+    if engine.value(f"delete from {table} where tid is null or item is null"):
+        skipped = engine.value(render("load/rows_without_ids", pairs=pairs.query))
+        rows = "1 row" if skipped == 1 else f"{skipped:,} rows"
+        engine.warn(f"Skipped {rows} with a missing or blank tid or item.")
+    lines = Lines.of(engine, table)
+    if not lines.size:
+        raise InputError(
+            f"{label} has no row with both a tid and an item. Check the source, and any --where."
+        )
+    return lines
+
+
+def claim_name(catalog: Catalog, name: str, origin: Origin, replace: bool) -> str:
+    """The name as it will be stored, if taking it loses nothing that cannot be recomputed."""
+    name = catalog.check_name(name)
+    held = catalog.find(name, *LINE_KINDS)
+    if held and held.source != str(origin) and not replace:
+        raise UsageError(
+            f"The name {name!r} holds {held.source}. Choose another with --name, or add --replace."
+        )
+    return name
+
+
+def store(catalog: Catalog, source: Source) -> Entry:
+    """Put a source under its name. Results on the name stay only if its lines are unchanged."""
+    lines = source.lines
+    held = catalog.find(source.name, *LINE_KINDS)
+    if held and held.objects and held.table() == lines.table:
+        return held
+    kind = "dataset" if source.copied else "source"
+    parameters = source.parameters | {"lines": lines.size, "fingerprint": lines.fingerprint}
+    if held and (held.kind, held.source, held.parameters) == (kind, str(source.origin), parameters):
+        return held
+    with catalog.publish(source.name, kind, str(source.origin), lines.baskets, parameters) as entry:
+        if source.copied:
+            catalog.add_table(entry, "", f"select tid, item from {lines.table}")
+    return entry

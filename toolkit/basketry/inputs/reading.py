@@ -1,0 +1,38 @@
+"""The options that say how a source is read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+from typing import Any, TypedDict
+
+from basketry.engine.errors import UsageError, did_you_mean
+
+Column = str | int
+
+
+class ReadingOptions(TypedDict, total=False):
+    """The keywords of every method that takes a source."""
+
+    tid: Column | Sequence[Column] | None
+    item: Column | None
+    where: str | None
+    no_header: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    tid: Column | Sequence[Column] | None = None
+    item: Column | None = None
+    where: str | None = None
+    no_header: bool = False
+
+    @classmethod
+    def parse(cls, options: Mapping[str, Any]) -> "Reading":
+        known = [option.name for option in fields(cls)]
+        for name in options.keys() - known:
+            raise UsageError(f"There is no option {name!r}.{did_you_mean(name, known)}")
+        return cls(**options)
+
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        defaults = asdict(Reading())
+        return {name: value for name, value in asdict(self).items() if value != defaults[name]}

@@ -1,0 +1,144 @@
+"""Working out what a SOURCE means, and reading it."""
+
+import json
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
+from basketry.engine.errors import InputError, UsageError, did_you_mean
+from basketry.engine.templates import Table, render
+from basketry.inputs import files
+from basketry.inputs.frames import read_frame
+from basketry.inputs.lines import Lines, Origin, Source, claim_name, distinct_lines
+from basketry.inputs.pairs import choose_pairs
+from basketry.inputs.reading import Reading
+
+PREFIXES = ("dataset", "table", "file")
+
+
+@dataclass(frozen=True)
+class Located:
+    """A source that has been found but not read."""
+
+    origin: Origin
+    # None for a source with no name of its own.
+    name: str | None
+    target: object
+    reading: Reading
+
+
+def open_source(
+    catalog: Catalog,
+    source: object,
+    reading: Reading,
+    *,
+    name: str | None = None,
+    copy: bool | None = None,
+    replace: bool = False,
+) -> Source:
+    """Read a source whose results will be stored. By default, files and frames are copied."""
+    located = locate(catalog, source, reading)
+    name = located.name if name is None else name
+    if isinstance(own := located.target, Entry) and (name or "").lower() == own.name.lower():
+        if reading.given():
+            raise UsageError(
+                f"These options would change the lines of {name!r}. Name the result with --name."
+            )
+        return Source(read(catalog, located), own.name, located.origin, True, own.parameters)
+    if name is not None:
+        claim_name(catalog, name, located.origin, replace)
+    lines = read(catalog, located)
+    name = claim_name(catalog, name or f"frame_{lines.fingerprint[:8]}", located.origin, replace)
+    if copy is None:
+        held = catalog.find(name, *LINE_KINDS)
+        again = held and held.source == str(located.origin) and located.origin.kind != "frame"
+        in_place = located.origin.kind in ("table", "dataset")
+        copy = not in_place or bool(again and held and held.kind == "dataset")
+    # JSON has no tuples, and parameters are compared with their stored form.
+    parameters = json.loads(json.dumps({"reading": located.reading.given()}))
+    return Source(lines, name, located.origin, copy, parameters)
+
+
+def read(catalog: Catalog, located: Located) -> Lines:
+    engine, target, reading = catalog.engine, located.target, located.reading
+    label = str(located.name or "the source")
+    engine.stage(f"Reading {label}")
+    if isinstance(target, Entry):
+        if not reading.given():
+            return Lines.of(engine, target.table())
+        pairs = choose_pairs(engine, target.table(), reading)
+    elif isinstance(target, Table):
+        pairs = choose_pairs(engine, target, reading)
+    elif isinstance(target, Path):
+        label = target.name
+        pairs = files.read_file(engine, target, reading)
+    else:
+        pairs = read_frame(engine, target, reading)
+    engine.remark(f"Read {label} as {pairs.description}.")
+    return distinct_lines(engine, pairs, label)
+
+
+def locate(catalog: Catalog, source: object, reading: Reading) -> Located:
+    if isinstance(source, os.PathLike):
+        return _find(catalog, os.fspath(source), ("file",), reading)
+    if isinstance(name := getattr(source, "source_name", None), str):
+        return _find(catalog, name, ("dataset",), reading)
+    if not isinstance(source, str):
+        return Located(Origin("frame", ""), None, source, reading)
+    prefix, colon, rest = source.partition(":")
+    if colon and prefix in PREFIXES:
+        return _find(catalog, rest, (prefix,), reading)
+    return _find(catalog, source, PREFIXES, reading)
+
+
+def _find(catalog: Catalog, word: str, kinds: tuple[str, ...], reading: Reading) -> Located:
+    found: list[Located] = []
+    tables = user_tables(catalog) if "table" in kinds else {}
+    for table in dict.fromkeys(tables.get(word.lower(), [])[:1]):
+        location = table.name if table.schema == "main" else f"{table.schema}.{table.name}"
+        if table.database not in (catalog.database, "temp"):
+            location = f"{table.database}.{table.schema}.{table.name}"
+        found.append(Located(Origin("table", location), table.name, table, reading))
+    if "file" in kinds and (path := files.find_file(word)):
+        found.append(Located(Origin("file", str(path)), files.stem(path), path, reading))
+    held = catalog.find(word, *LINE_KINDS) if "dataset" in kinds else None
+    # A name that was read from this very table or file means it, afresh.
+    if held and held.source not in [str(each.origin) for each in found]:
+        if found:
+            found.append(Located(Origin("dataset", held.name), held.name, held, reading))
+        else:
+            found.append(_behind_name(catalog, held, reading))
+    if len(found) > 1:
+        ways = " or ".join(f"{each.origin.kind}:{word}" for each in found)
+        raise UsageError(f"{word!r} could mean more than one source. Write {ways}.")
+    if not found:
+        known = [*tables, *(entry.name for entry in catalog.entries())]
+        cure = did_you_mean(word, known) or " Check the spelling, and --db."
+        raise UsageError(f"There is no {' or '.join(kinds)} called {word!r}.{cure}")
+    return found[0]
+
+
+def _behind_name(catalog: Catalog, held: Entry, reading: Reading) -> Located:
+    if held.kind == "dataset":
+        return Located(Origin("dataset", held.name), held.name, held, reading)
+    if held.source == "frame":
+        raise InputError(f"The lines of {held.name!r} were not kept. Pass the data itself again.")
+    again = replace(Reading.parse(held.parameters["reading"]), **reading.given())
+    kind, _, location = held.source.partition(":")
+    return replace(_find(catalog, location, (kind,), again), name=held.name)
+
+
+def user_tables(catalog: Catalog) -> dict[str, list[Table]]:
+    """The user's tables and views under each way to write them, in DuckDB's order of search."""
+    tables: dict[str, list[Table]] = {}
+    for database, schema, name, on_path in catalog.engine.rows(render("catalog/user_tables")):
+        table = Table(database, schema, name)
+        spellings = [f"{database}.{schema}.{name}"]
+        spellings += [f"{schema}.{name}"] * (database in (catalog.database, "temp") or on_path)
+        spellings += [f"{database}.{name}"] * (schema == "main")
+        ours = (database, schema) == (catalog.home.database, catalog.home.schema)
+        spellings += [name] * (on_path and not ours)
+        for spelling in spellings:
+            tables.setdefault(spelling.lower(), []).append(table)
+    return tables
