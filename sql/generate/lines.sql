@@ -41,7 +41,8 @@ select
     unnest(list_concat(items, list_slice(
         list_filter(
             list_transform(
-                range(strays), lambda turn: (1 + (first_stray + turn * stride) % {{ items }})::integer
+                range(strays),
+                lambda turn: (1 + (first_stray + turn * stride) % {{ items }})::integer
             ),
             lambda stray: not list_contains(items, stray)
         ),

@@ -18,7 +18,7 @@ draws as (
     select
         pattern,
         percent_kept,
-        pattern + md5_number_lower(concat_ws('|', {{ seed }}, 'share', pattern, place)) % 2 as donor,
+        pattern + md5_number_lower(concat_ws('|', {{ seed }}, 'lend', pattern, place)) % 2 as donor,
         md5_number_lower(concat_ws('|', {{ seed }}, 'item', donor, place)) * pow(2, -64) as share
     from places
 )
