@@ -19,7 +19,8 @@ def find_column(wanted: Column, columns: Sequence[str], option: str) -> str:
     if text.isdecimal() and 1 <= int(text) <= len(columns):
         return columns[int(text) - 1]
     raise UsageError(
-        f"{option} {text}: there is no such column.{did_you_mean(text, columns)} {_listed(columns)}"
+        f"{option} {text}: there is no such column.{did_you_mean(text, columns)} "
+        f"{list_columns(columns)}"
     )
 
 
@@ -45,10 +46,10 @@ def pair_columns(columns: Sequence[str], reading: Reading) -> tuple[list[str], s
     if not tids or not items:
         raise UsageError(
             f"Say which columns hold the basket and the item, with --tid and --item. "
-            f"{_listed(columns)}"
+            f"{list_columns(columns)}"
         )
     if items[0] in tids:
-        raise UsageError(f"--tid and --item are both {items[0]!r}. {_listed(columns)}")
+        raise UsageError(f"--tid and --item are both {items[0]!r}. {list_columns(columns)}")
     return tids, items[0]
 
 
@@ -73,6 +74,6 @@ def _named(role: str, columns: Sequence[str], taken: Sequence[str]) -> list[str]
     return found if len(found) == 1 else []
 
 
-def _listed(columns: Sequence[str], most: int = 30) -> str:
+def list_columns(columns: Sequence[str], most: int = 30) -> str:
     more = f" and {len(columns) - most} more" if len(columns) > most else ""
     return f"The columns are {', '.join(map(repr, columns[:most]))}{more}."

@@ -1,0 +1,3 @@
+-- Whether the tids run from 1 to N, as the lines of a file do.
+select min(tid)::varchar = '1' and max(tid)::varchar = count(distinct tid)::varchar as in_step
+from ({{ lines }})

@@ -1,0 +1,138 @@
+"""Writing a query's rows to a file, whole or not at all."""
+
+import glob
+import secrets
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
+
+from basketry.engine.errors import DatabaseError, InputError, UsageError
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql, quote, render
+from basketry.inputs.cells import trimmed
+from basketry.outputs.values import json_columns, parquet_columns, text_columns
+
+__all__ = ["check_destination", "json_columns", "text_columns", "write_file"]
+
+# COPY's options for each text format. Any of them may be followed by .gz.
+TEXT_FORMATS = {
+    ".csv": "format csv, header true",
+    ".tsv": "format csv, header true, delimiter '\t'",
+    ".json": "format json, array true",
+    ".jsonl": "format json",
+    ".dat": "format csv, header false, quote '', escape ''",
+}
+BINARY_FORMATS = (".parquet", ".duckdb")
+LINES_ONLY = (".dat", ".duckdb")
+
+
+def check_destination(path: Path, protected: Iterable[Path]) -> None:
+    """Refuse, before any work is done, a path that cannot or must not be written."""
+    try:
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder. Name a file in it, such as {path / 'out.csv'}.")
+        _format_of(path)
+        if not path.parent.is_dir():
+            raise UsageError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
+        if path.exists() and any(each.exists() and path.samefile(each) for each in protected):
+            raise UsageError(f"{path} is an input, and would be overwritten. Choose another file.")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def write_file(
+    engine: Engine,
+    query: str,
+    path: Path,
+    *,
+    lines: bool,
+    check: Callable[[Path], None] | None = None,
+) -> None:
+    """Write rows in the format that the extension names. `check` sees the file before it lands.
+
+    With `lines`, the query has a tid and an item column, and is written in their order.
+    """
+    check_destination(path, ())
+    kind, zipped = _format_of(path)
+    if kind in LINES_ONLY and not lines:
+        raise UsageError(f"A {kind} file holds a dataset's lines only. Write .csv or .parquet.")
+    if lines:
+        query = render("export/sorted_lines", lines=Sql(query))
+    draft = path.absolute().with_name(f".basketry-{secrets.token_hex(6)}{kind}{'.gz' * zipped}")
+    try:
+        # Python reports a folder that cannot be written to without aborting a transaction.
+        draft.touch()
+        try:
+            _write(engine, Sql(query), draft, lines)
+            if check:
+                check(draft)
+            draft.replace(path)
+        finally:
+            for leftover in draft.parent.glob(f"{draft.name}*"):
+                leftover.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    except DatabaseError as error:
+        raise DatabaseError(str(error).replace(str(draft), str(path)), error.statement) from error
+
+
+def _format_of(path: Path) -> tuple[str, bool]:
+    """The extension that names the format, and whether .gz follows it."""
+    name = path.name.lower()
+    kind, zipped = Path(name.removesuffix(".gz")).suffix, name.endswith(".gz")
+    if kind in TEXT_FORMATS or (kind in BINARY_FORMATS and not zipped):
+        return kind, zipped
+    raise UsageError(
+        f"The extension of {path.name} names no known format. Use {', '.join(BINARY_FORMATS)}, "
+        f"or {', '.join(TEXT_FORMATS)} with or without .gz."
+    )
+
+
+def _write(engine: Engine, query: Sql, path: Path, lines: bool) -> None:
+    kind, zipped = _format_of(path)
+    if kind == ".duckdb":
+        _write_database(engine, query, path)
+    elif kind == ".parquet":
+        _copy(engine, parquet_columns(engine, query), path, "format parquet")
+    else:
+        if kind == ".dat":
+            query = _fimi_baskets(engine, query)
+        else:
+            if lines:
+                _refuse_padded_ids(engine, query, kind)
+            query = (json_columns if "json" in kind else text_columns)(engine, query)
+        _copy(engine, query, path, TEXT_FORMATS[kind] + ", compression gzip" * zipped)
+
+
+def _copy(engine: Engine, query: Sql, path: Path, options: str) -> None:
+    engine.run(f"copy ({query}) to {quote(path)} ({options}, use_tmp_file false)")
+
+
+def _write_database(engine: Engine, lines: Sql, path: Path) -> None:
+    # A transaction writes to one database, so the lines cross to another connection as Parquet.
+    carrier = path.with_name(f"{path.name}.parquet")
+    _write(engine, lines, carrier, lines=True)
+    path.unlink()
+    with closing(Engine(path)) as other:
+        other.run(render("export/lines_table", path=glob.escape(str(carrier))))
+
+
+def _refuse_padded_ids(engine: Engine, lines: Sql, kind: str) -> None:
+    padded = render("export/padded_id", lines=lines, trimmed_id=trimmed("id"))
+    for (value,) in engine.rows(padded):
+        raise InputError(
+            f"The id {value!r} would lose its outer spaces when a {kind} file is read. "
+            "Write .parquet, or trim the ids first."
+        )
+
+
+def _fimi_baskets(engine: Engine, lines: Sql) -> Sql:
+    as_text = Sql(f"(select 0 as tid, item::varchar as item from ({lines}))")
+    for _, item in engine.rows(render("load/fimi_misfit", lines=as_text)):
+        raise InputError(
+            f"FIMI cannot hold the item {item!r}: its items are all numbers or all plain words, "
+            "with no spaces. Write .csv or .parquet."
+        )
+    if not engine.value(render("export/tids_are_line_numbers", lines=lines)):
+        engine.warn("FIMI holds no tids: the baskets are in tid order, and read back as 1, 2, 3...")
+    return render("export/fimi_baskets", lines=lines)

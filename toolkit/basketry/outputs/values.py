@@ -1,0 +1,54 @@
+"""Rewriting a query's columns into what a file format can hold."""
+
+from collections.abc import Callable
+
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql, identifier, quote
+
+# A JSON string, or a bare word that DuckDB writes but JSON does not allow.
+STRING_OR_NOT_FINITE = r'"((?:[^"\\]|\\.)*)"|(-?Infinity|NaN)'
+
+
+def text_columns(engine: Engine, query: str) -> Sql:
+    """The same query, with its lists and structs as JSON text."""
+    return _rewrite(
+        engine, query, lambda name, kind: f"{_json(name, kind)}::varchar" if _nested(kind) else name
+    )
+
+
+def json_columns(engine: Engine, query: str) -> Sql:
+    """The same query, fit for JSON: a number that is not finite is a string, as "Infinity"."""
+    return _rewrite(engine, query, lambda name, kind: _json(name, kind) if _floats(kind) else name)
+
+
+def parquet_columns(engine: Engine, query: str) -> Sql:
+    """The same query, with no ENUM to carry unused labels and no integer to be rounded."""
+
+    def value(name: str, kind: str) -> str:
+        if kind.startswith("ENUM") and not _nested(kind):
+            return f"{name}::varchar"
+        return f"{name}::decimal(38, 0)" if kind in ("HUGEINT", "UHUGEINT") else name
+
+    return _rewrite(engine, query, value)
+
+
+def _rewrite(engine: Engine, query: str, value: Callable[[str, str], str]) -> Sql:
+    rows = f"from ({query}\n)"
+    columns = {identifier(name): kind for name, kind in engine.columns(rows).items()}
+    values = (f"{value(name, kind)} as {name}" for name, kind in columns.items())
+    return Sql(f"select {', '.join(values)} {rows}")
+
+
+def _nested(kind: str) -> bool:
+    return kind.endswith("]") or kind.startswith(("STRUCT", "TUPLE", "MAP", "UNION"))
+
+
+def _floats(kind: str) -> bool:
+    return "DOUBLE" in kind or "FLOAT" in kind
+
+
+def _json(name: str, kind: str) -> str:
+    if not _floats(kind):
+        return f"to_json({name})"
+    pattern = quote(STRING_OR_NOT_FINITE)
+    return rf"""regexp_replace(to_json({name})::varchar, {pattern}, '"\1\2"', 'g')::json"""
