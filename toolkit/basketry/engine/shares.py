@@ -48,6 +48,10 @@ def whole_number(value: object, option: str, least: int = 1) -> int:
     return int(value)
 
 
+def optional_number(value: object, option: str, least: int = 1) -> int | None:
+    return None if value is None else whole_number(value, option, least)
+
+
 def percent(share: Fraction | float) -> str:
     return f"{float(share) * 100:.4g}%"
 

@@ -1,0 +1,6 @@
+-- Each basket as a sorted list of ranks. A basket with one frequent item holds no pair.
+select list_sort(list(items.rank), 'asc') as ranks
+from {{ lines }} as lines
+inner join {{ items }} as items on lines.item = items.item
+group by lines.tid
+having count(*) > 1

@@ -1,0 +1,87 @@
+"""The commands that bring data in, take it out and tidy it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from basketry.cli import options as o
+from basketry.cli.app import command
+from basketry.cli.mining import show_mining
+
+if TYPE_CHECKING:
+    from basketry.cli.printing import Printer
+    from basketry.results import Dataset
+    from basketry.workspace import Workspace
+
+
+def show_dataset(printer: Printer, dataset: Dataset) -> None:
+    row = [dataset.name, dataset.baskets, dataset.parameters["lines"]]
+    printer.rows(["name", "baskets", "lines"], [row])
+
+
+@command(o.NAMING[1], example="basketry demo")
+def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Try basketry on a small generated shop."""
+    show_mining(workspace, printer, workspace.demo(**options))
+
+
+@command(
+    o.SOURCE,
+    *o.READING,
+    *o.NAMING,
+    example="basketry load data/shop.csv --tid order_id --item product",
+)
+def load(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Store a source as a dataset, and say how it was read."""
+    show_dataset(printer, workspace.load(**options))
+
+
+@command(
+    o.option("baskets", "N", "The number of baskets (default 100,000).", int),
+    o.option("items", "N", "The number of different items (default 1,000).", int),
+    o.option("mean-length", "X", "The mean number of items in a basket (default 10).", float),
+    o.option("length-spread", "X", "Higher gives a longer tail of large baskets.", float),
+    o.SEED,
+    *o.NAMING,
+    example="basketry generate --baskets 10000 --items 500 --mean-length 8 --seed 1",
+)
+def generate(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Make a seeded synthetic dataset of a given shape."""
+    show_dataset(printer, workspace.generate(**options))
+
+
+@command(
+    o.argument("name", "A dataset, or a view such as shop_rules."),
+    o.argument("file", "The file to write. Its extension names the format."),
+    example="basketry export shop_rules rules.csv",
+    stores=False,
+)
+def export(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Write a dataset or a view to a file."""
+    printer.say(f"Wrote {workspace.export(**options)}.")
+
+
+@command(
+    o.argument("query", "Any DuckDB SQL. Results are in the schema basketry."),
+    o.LIMIT,
+    example='basketry sql "FROM basketry.shop_rules WHERE lift > 3"',
+)
+def sql(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Run SQL on the database."""
+    relation, limit = workspace.sql(options["query"]), options.get("limit")
+    if relation is not None:
+        printer.relation(relation if limit is None else relation.limit(limit), limit=limit)
+
+
+@command(example="basketry list", stores=False)
+def list_(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Show what is stored."""
+    columns = ["name", "kind", "source", "baskets", "seconds"]
+    printer.relation(workspace.list(), columns, limit=2**31)
+
+
+@command(o.STORED_NAME, example="basketry drop shop", stores=False)
+def drop(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Remove all that is stored under a name."""
+    workspace.drop(**options)
+    printer.say(f"Dropped {options['name']}.")

@@ -1,0 +1,166 @@
+"""Results to stdout; remarks and progress to stderr."""
+
+from __future__ import annotations
+
+import csv
+import json
+import logging
+import math
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from duckdb import DuckDBPyRelation
+
+from basketry.cli.options import Format
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+Rows = Iterable[Sequence[Any]]
+
+TABLE_ROWS = 20
+FETCH_ROWS = 10_000
+# A quick command shows no bar, and so does not pay for loading one.
+SECONDS_BEFORE_BAR = 0.5
+
+
+class Printer(logging.Handler):
+    def __init__(self, output_format: Format) -> None:
+        super().__init__()
+        self.format_wanted = output_format
+        self.progress = self._show_progress if sys.stderr.isatty() else None
+        self._bar: Progress | None = None
+        self._started = time.monotonic()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.say(record.getMessage())
+
+    def say(self, text: object) -> None:
+        self._hide_bar()
+        print("\n".join(map(_printable, str(text).split("\n"))), file=sys.stderr)
+
+    def relation(
+        self,
+        relation: DuckDBPyRelation,
+        table_columns: Sequence[str] | None = None,
+        limit: int | None = None,
+        total: int | None = None,
+    ) -> None:
+        """Print a result. A table shows only `table_columns`, and only its first rows."""
+        if self.format_wanted is not Format.TABLE:
+            self.rows(relation.columns, _stream(relation))
+            return
+        if table_columns:
+            relation = relation.select(", ".join(dict.fromkeys(table_columns)))
+        most = TABLE_ROWS if limit is None else limit
+        rows = relation.limit(most + 1).fetchall()
+        self.rows(relation.columns, rows[:most])
+        if len(rows) > most:
+            of = "; there are more" if total is None else f" of {total:,}"
+            self.say(f"Showing the first {most} rows{of}. Use --limit, or --format csv for all.")
+
+    def rows(self, columns: Sequence[str], rows: Rows) -> None:
+        self._hide_bar()
+        write = {Format.TABLE: _table, Format.CSV: _csv, Format.JSON: _json}[self.format_wanted]
+        write(columns, rows)
+
+    def _show_progress(self, stage: str, share_done: float | None) -> None:
+        if not stage:
+            self._hide_bar()
+        elif time.monotonic() - self._started > SECONDS_BEFORE_BAR:
+            self._bar = self._bar or _start_bar()
+            task = self._bar.tasks[0]
+            # No total makes the bar pulse, which update() has no way to ask for.
+            task.total = None if share_done is None else 1
+            self._bar.update(task.id, description=_printable(stage), completed=share_done or 0)
+
+    def _hide_bar(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
+
+
+def _start_bar() -> Progress:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    label = TextColumn("{task.description}", markup=False)
+    bar = Progress(label, BarColumn(), console=Console(stderr=True), transient=True)
+    bar.add_task("")
+    bar.start()
+    return bar
+
+
+def _stream(relation: DuckDBPyRelation) -> Iterator[Sequence[Any]]:
+    while rows := relation.fetchmany(FETCH_ROWS):
+        yield from rows
+
+
+def _table(columns: Sequence[str], rows: Rows) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for place, column in enumerate(columns):
+        numeric = any(_is_number(row[place]) for row in rows)
+        header = Text(_printable(column))
+        table.add_column(header, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_printable(_cell(value))) for value in row))
+    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
+        case list():
+            return ", ".join(f'"{text}"' if "," in text else text for text in map(_cell, value))
+    return str(value)
+
+
+def _printable(text: str) -> str:
+    """Control characters are spelled out, so that data cannot steer the terminal."""
+    return "".join(ascii(c)[1:-1] if c < " " or "\x7f" <= c < "\xa0" else c for c in text)
+
+
+def _csv(columns: Sequence[str], rows: Rows) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(
+        [_to_json(value) if isinstance(value, list | dict | bool) else value for value in row]
+        for row in rows
+    )
+
+
+def _json(columns: Sequence[str], rows: Rows) -> None:
+    sys.stdout.write("[")
+    for place, row in enumerate(rows):
+        # JSON has no infinity, and null would say that the value is unknown.
+        values = (
+            json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value
+            for value in row
+        )
+        sys.stdout.write(",\n " * bool(place) + _to_json(dict(zip(columns, values, strict=True))))
+    sys.stdout.write("]\n")
+
+
+_to_json = json.JSONEncoder(
+    ensure_ascii=False,
+    separators=(",", ":"),
+    default=lambda value: float(value) if isinstance(value, Decimal) else str(value),
+).encode

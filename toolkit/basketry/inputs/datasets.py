@@ -1,0 +1,36 @@
+"""Datasets that basketry makes itself."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from basketry.engine.catalog import Catalog, Entry
+from basketry.inputs.lines import Lines, Origin, Source, claim_name, store
+from basketry.inputs.reading import Reading
+from basketry.inputs.sources import locate, read
+
+
+def generate(catalog: Catalog, name: str, shape: Mapping[str, Any], replace: bool) -> Entry:
+    from basketry.inputs.generate import generate_lines
+
+    engine, origin = catalog.engine, Origin("generator", "")
+    name = claim_name(catalog, name, origin, replace)
+    engine.stage("Generating baskets")
+    query = generate_lines(engine, **shape)
+    # Straight into its table, since it may be far larger than memory.
+    with catalog.publish(name, "dataset", str(origin), shape["baskets"], shape) as entry:
+        lines = Lines.of(engine, catalog.add_table(entry, "", query))
+        entry.parameters |= {"lines": lines.size, "fingerprint": lines.fingerprint}
+    return entry
+
+
+def demo_shop(catalog: Catalog, name: str, replace: bool) -> Entry:
+    from basketry.inputs.shop import write_shop
+
+    origin = Origin("demo", "")
+    name = claim_name(catalog, name, origin, replace)
+    with TemporaryDirectory() as folder:
+        write_shop(path := Path(folder) / "shop.csv")
+        lines = read(catalog, locate(catalog, path, Reading(tid="order_id", item="product")))
+    return store(catalog, Source(lines, name, origin, True, {}))

@@ -1,0 +1,84 @@
+"""Association rules, a level for each size of consequent."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from basketry.engine.catalog import Catalog, Entry
+from basketry.engine.errors import LimitError
+from basketry.engine.session import Engine
+from basketry.engine.shares import percent
+from basketry.engine.templates import Sql, render
+from basketry.mining.itemsets import MAX_ROWS, Itemsets
+
+
+@dataclass(frozen=True)
+class Rules:
+    # A query for the two sides and three counts of each rule. It reads scratch tables.
+    counts: Sql
+    size: int
+    min_confidence: Fraction
+    max_consequent: int | None
+
+
+def find_rules(
+    engine: Engine,
+    found: Itemsets,
+    min_confidence: Fraction,
+    max_consequent: int | None = None,
+    max_rows: int = MAX_ROWS,
+) -> Rules:
+    def check(size: int) -> None:
+        if size > max_rows:
+            raise LimitError(
+                f"There are at least {size:,} rules, and the limit for a listing is {max_rows:,}. "
+                "Raise the minimum support or confidence, set --max-length or --max-consequent, "
+                "or raise --max-rows."
+            )
+
+    if max_consequent is None:
+        check(engine.value(render("rules/certain", nodes=found.nodes)))
+    engine.stage("Deriving rules")
+    itemsets = engine.step("rules/keyed_itemsets", keyed_nodes=found.keyed_nodes())
+    longest = engine.value(f"select coalesce(max(len(codes)), 0) from {itemsets}")
+    fits_64_bits = found.baskets * min_confidence.denominator < 2**63
+    candidates = render("rules/single_candidates", itemsets=itemsets)
+    levels, size = [], 0
+    parents = itemsets.rows
+    while True:
+        room = max_rows - size
+        level = engine.step(
+            "rules/confident",
+            candidates=candidates,
+            itemsets=itemsets,
+            confidence=min_confidence,
+            product_type=Sql("bigint" if fits_64_bits else "hugeint"),
+            # LIMIT slows a statement, so it is there only if the level might not fit.
+            most=room + 1 if parents * longest > room else None,
+        )
+        levels.append(level)
+        size, parents = size + level.rows, level.rows
+        check(size)
+        if level.rows < 2 or len(levels) in (max_consequent, longest - 1):
+            break
+        engine.stage(f"Deriving rules ({size:,} found)")
+        candidates = render("rules/candidates", level=level)
+    counts = render("rules/counts", levels=levels, itemsets=itemsets)
+    return Rules(counts, size, min_confidence, max_consequent)
+
+
+def store_rules(catalog: Catalog, mining: Entry, rules: Rules) -> Entry:
+    parameters = {
+        "min_confidence": str(rules.min_confidence),
+        "max_consequent": rules.max_consequent,
+        "rules": rules.size,
+    }
+    with catalog.publish(mining.name, "rules", mining.source, mining.baskets, parameters) as entry:
+        catalog.add_table(entry, "__rule_counts", rules.counts)
+        view = render("views/rules", rules=entry.bare("__rule_counts"), baskets=mining.baskets)
+        catalog.add_view(entry, "_rules", view)
+    if not rules.size and mining.parameters["itemsets"]:
+        catalog.engine.warn(
+            f"No rule reaches confidence {percent(rules.min_confidence)}. "
+            "Lower it, or the minimum support."
+        )
+    return entry

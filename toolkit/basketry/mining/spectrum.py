@@ -1,0 +1,36 @@
+"""How many itemsets there are of each length and count, worked out from the folded nodes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import comb
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    # Rows of (length, perfect extensions, count, number of such nodes).
+    nodes: list[tuple[int, int, int, int]]
+    max_length: int | None = None
+
+    def total(self, min_count: int = 0) -> int:
+        """The number of itemsets. It can pass 64 bits, so it is summed here and not in SQL."""
+        return sum(
+            nodes * self._unfolded(length, extensions)
+            for length, extensions, count, nodes in self.nodes
+            if count >= min_count
+        )
+
+    def by_length_and_count(self) -> Counter[tuple[int, int]]:
+        itemsets: Counter[tuple[int, int]] = Counter()
+        for length, extensions, count, nodes in self.nodes:
+            for added in range(self._most_added(length, extensions) + 1):
+                itemsets[length + added, count] += nodes * comb(extensions, added)
+        return itemsets
+
+    def _unfolded(self, length: int, extensions: int) -> int:
+        most = self._most_added(length, extensions)
+        if most == extensions:
+            return 1 << extensions
+        return sum(comb(extensions, added) for added in range(most + 1))
+
+    def _most_added(self, length: int, extensions: int) -> int:
+        return extensions if self.max_length is None else min(extensions, self.max_length - length)

@@ -1,0 +1,61 @@
+"""The commands that act on whatever is stored: `export`, `drop` and `sql`."""
+
+from pathlib import Path
+
+import duckdb
+
+from basketry.engine.catalog import LINE_KINDS, Catalog
+from basketry.engine.connection import explain
+from basketry.engine.errors import DatabaseError, UsageError, did_you_mean
+from basketry.engine.session import Engine
+from basketry.inputs.reading import Reading
+from basketry.inputs.sources import locate, read
+
+
+def protected_files(catalog: Catalog) -> list[Path]:
+    """Files that no output may overwrite: every input, and the databases in use."""
+    sources = [entry.source for entry in catalog.entries()]
+    inputs = [source.removeprefix("file:") for source in sources if source.startswith("file:")]
+    databases = catalog.engine.rows("select path from duckdb_databases() where path is not null")
+    return [Path(path) for path in [*inputs, *(path for (path,) in databases)]]
+
+
+def export(catalog: Catalog, name: str, path: Path) -> None:
+    from basketry.outputs.files import check_destination, write_file
+
+    check_destination(path, protected_files(catalog))
+    engine = catalog.engine
+    if catalog.find(name, *LINE_KINDS):
+        lines = read(catalog, locate(catalog, f"dataset:{name}", Reading()))
+        write_file(engine, f"from {lines.table}", path, lines=True)
+        return
+    views = {
+        (entry.name + suffix).lower(): entry.table(suffix)
+        for entry in catalog.entries()
+        for suffix in entry.objects
+        if not suffix.startswith("__")
+    }
+    queries = {key: f"from {view} order by all asc" for key, view in views.items()}
+    queries["catalog"] = catalog.listing()
+    if name.lower() not in queries:
+        cure = did_you_mean(name, queries) or " `basketry list` shows what is stored."
+        raise UsageError(f"There is no dataset or view called {name!r}.{cure}")
+    write_file(engine, queries[name.lower()], path, lines=False)
+
+
+def drop(catalog: Catalog, name: str) -> None:
+    entries = catalog.require(name)
+    if all(entry.home != catalog.home for entry in entries):
+        raise UsageError(f"{name!r} is in a read-only database. Open it for writing to drop it.")
+    catalog.drop(entries)
+
+
+def sql(engine: Engine, query: str) -> duckdb.DuckDBPyRelation | None:
+    """The user's own SQL. It may hold any statement, so it runs outside our transactions."""
+    try:
+        return engine.connection.sql(query)
+    except duckdb.Error as error:
+        wrong_call = duckdb.ParserException | duckdb.BinderException | duckdb.CatalogException
+        raise (UsageError if isinstance(error, wrong_call) else DatabaseError)(
+            explain(error)
+        ) from error

@@ -1,0 +1,226 @@
+"""The public API: one method for each command."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Concatenate, ParamSpec, Self, TypeVar, Unpack
+
+from duckdb import DuckDBPyRelation
+
+from basketry import stored
+from basketry.engine.catalog import Catalog
+from basketry.engine.connection import Database
+from basketry.engine.session import Engine, Progress, Trace
+from basketry.engine.shares import Share, Threshold, optional_number
+from basketry.inputs import datasets
+from basketry.inputs.lines import store
+from basketry.inputs.reading import Reading, ReadingOptions
+from basketry.inputs.sources import locate, open_source, read
+from basketry.mining import commands as mining
+from basketry.mining.selection import Items, Selection
+from basketry.results import Dataset, Mining
+
+Options = ParamSpec("Options")
+Returned = TypeVar("Returned")
+FilePath = str | os.PathLike[str]
+
+
+def _job(
+    method: Callable[Concatenate[Workspace, Options], Returned],
+) -> Callable[Concatenate[Workspace, Options], Returned]:
+    @wraps(method)
+    def in_job(self: Workspace, /, *args: Options.args, **options: Options.kwargs) -> Returned:
+        with self._engine.job():
+            return method(self, *args, **options)
+
+    return in_job
+
+
+class Workspace:
+    """Market-basket analysis in one DuckDB database.
+
+    `database` is a connection, which is borrowed and never closed; a path; or nothing, for memory.
+    `trace` is called with each SQL statement. `progress` is called with the stage of the work and,
+    if it is known, the share of the running statement that is done.
+    """
+
+    def __init__(
+        self,
+        database: Database = None,
+        *,
+        trace: Trace | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._engine = Engine(database, trace, progress)
+        self.connection = self._engine.connection
+        try:
+            self._catalog = Catalog(self._engine)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Close the connection, unless it is borrowed."""
+        self._engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @_job
+    def load(
+        self,
+        source: object,
+        *,
+        name: str | None = None,
+        replace: bool = False,
+        **reading: Unpack[ReadingOptions],
+    ) -> Dataset:
+        """Store a source's distinct lines as a dataset."""
+        how = Reading.parse(reading)
+        opened = open_source(self._catalog, source, how, name=name, copy=True, replace=replace)
+        return Dataset(self._catalog, store(self._catalog, opened))
+
+    @_job
+    def generate(
+        self,
+        *,
+        baskets: int = 100_000,
+        items: int = 1_000,
+        mean_length: float = 10,
+        length_spread: float | None = None,
+        seed: int = 1,
+        name: str = "generated",
+        replace: bool = False,
+    ) -> Dataset:
+        """Store a synthetic dataset, with patterns planted as IBM's Quest generator does."""
+        shape = {"baskets": baskets, "items": items, "mean_length": mean_length, "seed": seed}
+        shape |= {} if length_spread is None else {"length_spread": length_spread}
+        return Dataset(self._catalog, datasets.generate(self._catalog, name, shape, replace))
+
+    @_job
+    def mine(
+        self,
+        source: object,
+        *,
+        min_support: Share | None = None,
+        min_count: int | None = None,
+        min_confidence: Share | None = None,
+        max_length: int | None = None,
+        max_consequent: int | None = None,
+        max_rows: int | None = None,
+        name: str | None = None,
+        no_copy: bool = False,
+        replace: bool = False,
+        **reading: Unpack[ReadingOptions],
+    ) -> Mining:
+        """Find the frequent itemsets and, given `min_confidence`, the rules."""
+        threshold = Threshold.parse(min_support, min_count)
+        max_length = optional_number(max_length, "--max-length")
+        wanted = mining.RuleRequest.parse(min_confidence, max_consequent, max_rows)
+        how, copy = Reading.parse(reading), False if no_copy else None
+        opened = open_source(self._catalog, source, how, name=name, copy=copy, replace=replace)
+        entry = mining.mine(self._catalog, opened, threshold, max_length, wanted)
+        return Mining(self._catalog, entry)
+
+    @_job
+    def count(
+        self,
+        source: object,
+        *,
+        min_support: Share | None = None,
+        min_count: int | None = None,
+        max_length: int | None = None,
+        **reading: Unpack[ReadingOptions],
+    ) -> int:
+        """The number of frequent itemsets. Nothing is listed or stored."""
+        threshold = Threshold.parse(min_support, min_count)
+        max_length = optional_number(max_length, "--max-length")
+        lines = read(self._catalog, locate(self._catalog, source, Reading.parse(reading)))
+        return mining.count(self._engine, lines, threshold, max_length)
+
+    @_job
+    def itemsets(
+        self,
+        name: str,
+        *,
+        min_support: Share | None = None,
+        min_count: int | None = None,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        contains: Items | None = None,
+        closed: bool = False,
+        maximal: bool = False,
+        sort: str = "count",
+        ascending: bool = False,
+        limit: int | None = None,
+    ) -> DuckDBPyRelation:
+        """The stored itemsets that meet every condition given, highest `sort` first."""
+        entry = mining.require_mining(self._catalog, name)
+        chosen = Selection(self._engine, "itemsets")
+        chosen.frequent(min_support, min_count, entry)
+        chosen.between("length", "length", min_length, max_length)
+        chosen.contains("items", contains)
+        chosen.flags(is_closed=closed, is_maximal=maximal)
+        chosen.order(sort, ascending, limit)
+        return chosen.of(entry)
+
+    @_job
+    def rules(
+        self,
+        name: str,
+        *,
+        min_confidence: Share | None = None,
+        min_support: Share | None = None,
+        min_count: int | None = None,
+        max_consequent: int | None = None,
+        contains: Items | None = None,
+        sort: str = "lift",
+        ascending: bool = False,
+        limit: int | None = None,
+        max_rows: int | None = None,
+    ) -> DuckDBPyRelation:
+        """The rules that meet every condition given, highest `sort` first.
+
+        They are derived from the stored itemsets, and stored, unless stored rules cover them.
+        """
+        wanted = mining.RuleRequest.parse(min_confidence, max_consequent, max_rows)
+        entry = mining.require_mining(self._catalog, name)
+        chosen = Selection(self._engine, "rules")
+        chosen.frequent(min_support, min_count, entry)
+        chosen.confident(wanted.min_confidence)
+        chosen.between("len(consequent)", "consequent", None, max_consequent)
+        chosen.contains("antecedent || consequent", contains)
+        chosen.order(sort, ascending, limit)
+        return chosen.of(mining.ensure_rules(self._catalog, entry, wanted))
+
+    @_job
+    def export(self, name: str, file: FilePath) -> Path:
+        """Write a dataset or a view to a file, in the format that its extension names."""
+        path = Path(file).expanduser()
+        stored.export(self._catalog, name, path)
+        return path
+
+    def sql(self, query: str) -> DuckDBPyRelation | None:
+        """Run SQL. A query gives a relation; another statement gives None."""
+        return stored.sql(self._engine, query)
+
+    def list(self) -> DuckDBPyRelation:
+        """Everything that is stored."""
+        return self._engine.relation(self._catalog.listing())
+
+    @_job
+    def drop(self, name: str) -> None:
+        """Remove all that is stored under a name. A user's own table is never touched."""
+        stored.drop(self._catalog, name)
+
+    def demo(self, *, replace: bool = False) -> Mining:
+        """Mine a small generated shop, under the name `demo`."""
+        with self._engine.job():
+            datasets.demo_shop(self._catalog, "demo", replace)
+            return self.mine("dataset:demo", min_support="1%", min_confidence="50%")
