@@ -14,7 +14,7 @@ traits as (
             as is_number,
         regexp_extract(cell, '[.,]') as mark,
         regexp_full_match(cell, '[-+]?[1-9]\d{0,2}[.,]\d{3}') as may_be_thousands,
-        regexp_matches(cell, '^\d{4}-\d\d-\d\d')
+        regexp_matches(cell, '^\d{4}[-/]\d\d?[-/]\d')
         and try_cast(cell as timestamp) is not null as is_time
     from cell_values
 )
@@ -30,7 +30,7 @@ select
                 or bool_or(mark != '' and not may_be_thousands)
             )
             then 'double'
-        when bool_and(is_time and length(cell) = 10) then 'date'
+        when bool_and(is_time and length(cell) <= 10) then 'date'
         when bool_and(is_time) then 'timestamp'
         when count(*) = 0 then 'bigint'
         else 'varchar'

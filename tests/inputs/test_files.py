@@ -143,6 +143,19 @@ def test_where_names_the_value_that_is_no_clear_number(load, value):
         load(f"tid;item;qty\n1;a;2\n1;b;{value}\n", where="qty > 0")
 
 
+def test_where_does_not_compare_dates_as_text(load):
+    text = "tid,item,day\n1,a,31/01/2024\n1,b,01/03/2024\n"
+    with pytest.raises(BasketryError, match="strptime"):
+        load(text, where="day < '2024-02-01'")
+    assert load(text, where="strptime(day, '%d/%m/%Y') < '2024-02-01'") == {(1, "a")}
+
+
+def test_a_doubtful_header_is_pointed_out(load, caplog):
+    assert load("ann,tea\nbob,jam\n", tid=1, item=2) == {("bob", "jam")}
+    assert "--no-header" in caplog.text
+    assert len(load("ann,tea\nbob,jam\n", tid=1, item=2, no_header=True)) == 2
+
+
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_fimi_tids_are_line_numbers(load, end, encoding):

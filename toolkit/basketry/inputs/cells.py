@@ -1,5 +1,6 @@
 """From a table of text cells to pairs: ids stay exact, and `--where` sees numbers and dates."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,7 +41,7 @@ def pairs_of_cells(engine: Engine, cells: Cells, reading: Reading) -> Pairs:
     # The ids go under names of their own, as `--where` may see the same columns typed.
     ids = {name: identifier(f"basketry id {at}") for at, name in enumerate([*tids, item])}
     rows = _kept_rows(engine, cells, ids, reading.where)
-    whole = engine.row(render("load/whole_numbers", rows=rows, ids=list(ids.values())))
+    whole = engine.row(render("load/whole_numbers", rows=rows, ids=Sql(", ".join(ids.values()))))
     typed = {
         name: Sql(f"try_cast({text} as bigint)" if is_whole else f'({text} collate "binary")')
         for (name, text), is_whole in zip(ids.items(), whole, strict=True)
@@ -65,11 +66,21 @@ def _kept_rows(engine: Engine, cells: Cells, ids: dict[str, Sql], where: str | N
         value, hint = _typed(engine, cells, name, is_id=name in ids)
         values.append(f"{value} as {identifier(name)}")
         hints += hint
+        if hint and _orders_by_date(name, where or ""):
+            raise UsageError(
+                f"--where would compare dates letter by letter.{hint} Give its format, as in "
+                f"strptime({identifier(name)}, '%d/%m/%Y')."
+            )
     try:
         return filtered(engine, Sql(f"(select {', '.join(values)} from {cells.table})"), where)
     except UsageError as error:
-        reason = str(error).partition(" Candidate bindings")[0].rstrip(".")
+        reason = re.split(" Candidate bindings| - an explicit cast", str(error))[0].rstrip(".")
         raise UsageError(f"{reason}.{hints or ' ' + list_columns(cells.columns)}") from error
+
+
+def _orders_by_date(column: str, where: str) -> bool:
+    pattern = rf"""(?<!\w){re.escape(column)}"?\s*([<>]=?|between)\s*'\d+[-/.]\d+[-/.]\d"""
+    return re.search(pattern, where, re.IGNORECASE) is not None
 
 
 def _typed(engine: Engine, cells: Cells, name: str, is_id: bool) -> tuple[str, str]:

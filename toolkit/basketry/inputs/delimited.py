@@ -30,6 +30,11 @@ def read_delimited(engine: Engine, file: RawFile, reading: Reading) -> Cells:
         copy = RawFile.temporary(engine, _regular_rows(engine, file.name, text, dialect, reading))
         table = engine.scratch("cells", _cells_query(copy, dialect, reading, 0))
     if dialect.header:
+        if not dialect.recognised:
+            engine.warn(
+                f"Took the row {dialect.separator.join(dialect.header)[:60]!r} for a header. "
+                "If it is data, add --no-header."
+            )
         # Files joined end to end bring their headers along.
         tids, item = pair_columns(dialect.columns, reading)
         titles = dict(zip(dialect.columns, dialect.header, strict=True))
@@ -46,8 +51,9 @@ def _find_pairs_dialect(file: RawFile, head: str, reading: Reading) -> Dialect:
     columns = dialect.columns
     if len(columns) < 2:
         raise InputError(
-            f"{file.name} has one column, {columns[0][:60]!r}. It needs a tid and an item column, "
-            "split by comma, semicolon, tab or pipe; a FIMI file needs the extension .dat."
+            f"{file.name} has one column, starting {LINE_END.split(head.strip())[0][:60]!r}. "
+            "It needs a tid and an item column, split by comma, semicolon, tab or pipe. "
+            "A FIMI file needs the extension .dat."
         )
     tids, item = pair_columns(columns, reading)
     tid_known = reading.tid is not None or has_usual_name(tids[0], "tid")

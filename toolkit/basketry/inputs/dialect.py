@@ -28,6 +28,8 @@ class Dialect:
     # The first rows of data, each as wide as the table.
     sample: list[Record]
     width: int
+    # Whether a header holds a name that was asked for, or a usual one.
+    recognised: bool
 
     @property
     def skip(self) -> int:
@@ -56,8 +58,8 @@ def find_dialect(head: str, reading: Reading) -> Dialect:
     if not reading.no_header:
         for separator, rows in readings.items():
             for start, row in enumerate(rows[:MOST_TITLE_ROWS]):
-                if _names_both_columns(row, reading):
-                    return _dialect(separator, rows, start, has_header=True)
+                if _names_both(row, reading):
+                    return _dialect(separator, rows, start, reading, has_header=True)
     separator = max(readings, key=lambda each: _commonest_width(readings[each])[1])
     width, seen = _commonest_width(readings[separator])
     separator = separator if seen else ","
@@ -66,7 +68,7 @@ def find_dialect(head: str, reading: Reading) -> Dialect:
     starts = (at for at, row in enumerate(rows) if sum(map(bool, row)) > (width > 1))
     start = next(starts, 0)
     has_header = not reading.no_header and not _starts_with_data(rows[start:], reading)
-    return _dialect(separator, rows, start, has_header)
+    return _dialect(separator, rows, start, reading, has_header)
 
 
 def _records(head: str, separator: str) -> list[Record]:
@@ -78,7 +80,9 @@ def _records(head: str, separator: str) -> list[Record]:
     return rows
 
 
-def _dialect(separator: str, rows: list[Record], start: int, has_header: bool) -> Dialect:
+def _dialect(
+    separator: str, rows: list[Record], start: int, reading: Reading, has_header: bool
+) -> Dialect:
     first = rows[start] if rows else []
     body = [row for row in rows[start + has_header :] if any(row)]
     width = max(len(first), 1)
@@ -86,7 +90,8 @@ def _dialect(separator: str, rows: list[Record], start: int, has_header: bool) -
     while width > 1 and not any(any(row[width - 1 : width]) for row in [first, *body]):
         width -= 1
     sample = [(row + [""] * width)[:width] for row in body]
-    return Dialect(separator, rows[:start], first[:width] if has_header else None, sample, width)
+    header = first[:width] if has_header else None
+    return Dialect(separator, rows[:start], header, sample, width, _names_either(first, reading))
 
 
 def _commonest_width(rows: list[Record]) -> tuple[int, int]:
@@ -106,13 +111,17 @@ def _names(row: Record, reading: Reading, role: str) -> bool:
     return any(cell.casefold() in given or has_usual_name(cell, role) for cell in row)
 
 
-def _names_both_columns(row: Record, reading: Reading) -> bool:
+def _names_either(row: Record, reading: Reading) -> bool:
+    return _names(row, reading, "tid") or _names(row, reading, "item")
+
+
+def _names_both(row: Record, reading: Reading) -> bool:
     return len(row) > 1 and _names(row, reading, "tid") and _names(row, reading, "item")
 
 
 def _starts_with_data(rows: list[Record], reading: Reading) -> bool:
     """Whether the first row's tid recurs below it, or is numbered like those below it."""
-    if not rows or _names(rows[0], reading, "tid") or _names(rows[0], reading, "item"):
+    if not rows or _names_either(rows[0], reading):
         return False
     at = next((int(word) - 1 for word in _words(reading.tid) if word.isdecimal()), 0)
     if not 0 <= at < len(rows[0]):
