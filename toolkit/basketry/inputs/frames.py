@@ -14,9 +14,13 @@ from basketry.inputs.reading import Reading
 
 
 def read_frame(engine: Engine, source: object, reading: Reading) -> Pairs:
-    if not hasattr(source, "columns") and not hasattr(source, "schema"):
+    # Asking the type spares a lazy frame from working out its columns.
+    if not hasattr(type(source), "columns") and not hasattr(type(source), "schema"):
         pairs = choose_pairs(engine, _register(engine, _frame_of_baskets(source)), reading)
         return Pairs(pairs.query, "a list of baskets")
+    if hasattr(source, "read_all"):
+        # An Arrow stream gives its rows once, and counting the skipped ones reads them again.
+        source = source.read_all()
     return choose_pairs(engine, _register(engine, source), reading)
 
 
@@ -50,6 +54,11 @@ def _frame_of_baskets(source: object) -> object:
     kinds = set(map(type, column.dropna()))
     if any(issubclass(kind, Iterable) and not issubclass(kind, str | bytes) for kind in kinds):
         raise InputError("An item is itself a collection. Make each item a text or a number.")
-    if len(kinds) > 1 and not all(issubclass(kind, Integral) for kind in kinds):
+    if all(issubclass(kind, Integral) and kind is not bool for kind in kinds):
+        # Beside a missing item, pandas would take integers through floats and merge large ones.
+        present = column.dropna()
+        fits = present.empty or (present.min() >= -(2**63) and present.max() < 2**63)
+        column = column.astype("Int64") if fits else column.map(str, na_action="ignore")
+    elif len(kinds) > 1:
         column = column.map(str, na_action="ignore")
     return pd.DataFrame({"tid": tids, "item": column.convert_dtypes()})

@@ -1,0 +1,113 @@
+"""Random baskets, against the brute-force miner."""
+
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import oracle
+from answers import counts, flagged, rule_counts
+from basketry import Workspace
+from basketry.engine.catalog import Catalog
+from basketry.engine.session import Engine
+from basketry.inputs.reading import Reading
+from basketry.inputs.sources import open_source
+from basketry.mining.itemsets import Itemsets
+from basketry.mining.plan import Plan
+from basketry.mining.search import search
+
+ITEMS = {
+    "integers": [-(2**40), -1, 0, 2, 10, 11, 2**40],
+    "text": ["a", "A", "b'", "é", "x,y", "10", "9"],
+}
+PLANS = {
+    "dense": Plan(dense=True, width=1),
+    "dense, wide": Plan(dense=True, width=4),
+    "sparse": Plan(dense=False, width=1),
+    "sparse, wide": Plan(dense=False, width=2),
+    "sparse, batched": Plan(dense=False, width=1, batch_pairs=1),
+}
+CONFIDENCES = st.sampled_from(["0", "1/3", "1/2", "2/3", "0.75", "0.9", "1"]).map(Fraction)
+CAPS = st.integers(1, 4)
+
+
+@st.composite
+def jobs(draw, items):
+    """Baskets and a minimum count. Repeats make perfect extensions, and covers of many words."""
+    masks = st.integers(1, 2 ** len(items) - 1)
+    repeats = st.sampled_from([1, 1, 1, 2, 3, 70])
+    baskets = []
+    for mask, times in draw(st.lists(st.tuples(masks, repeats), min_size=2, max_size=12)):
+        baskets += [[item for bit, item in enumerate(items) if mask >> bit & 1]] * times
+    return baskets, draw(st.integers(1, 3) | st.integers(1, len(baskets)))
+
+
+def assert_itemsets(relation, frequent, baskets):
+    assert counts(relation) == frequent
+    assert flagged(relation, "is_closed") == oracle.closed(frequent)
+    assert flagged(relation, "is_maximal") == oracle.maximal(frequent)
+    for items, length, count, support in relation.select(
+        "items, length, count, support"
+    ).fetchall():
+        assert (length, support) == (len(items), count / len(baskets))
+
+
+@pytest.mark.parametrize("kind", ITEMS)
+@given(data=st.data(), confidence=CONFIDENCES)
+def test_itemsets_flags_rules_and_count(kind, data, confidence):
+    baskets, min_count = data.draw(jobs(ITEMS[kind]))
+    frequent = oracle.itemsets(baskets, min_count)
+    ws = Workspace()
+    found = ws.mine(baskets, min_count=min_count, min_confidence=confidence)
+    assert_itemsets(found.itemsets, frequent, baskets)
+    assert rule_counts(found.rules) == oracle.rules(frequent, confidence)
+    assert ws.count(baskets, min_count=min_count) == len(frequent)
+
+
+@given(jobs(ITEMS["text"]), CAPS, CONFIDENCES)
+def test_max_length(job, max_length, confidence):
+    baskets, min_count = job
+    frequent = oracle.itemsets(baskets, min_count, max_length)
+    ws = Workspace()
+    found = ws.mine(baskets, min_count=min_count, max_length=max_length, min_confidence=confidence)
+    assert_itemsets(found.itemsets, frequent, baskets)
+    assert rule_counts(found.rules) == oracle.rules(frequent, confidence)
+    assert ws.count(baskets, min_count=min_count, max_length=max_length) == len(frequent)
+
+
+@settings(max_examples=12)
+@given(jobs(ITEMS["integers"]), st.lists(st.tuples(CONFIDENCES, CAPS), min_size=2, max_size=3))
+def test_rules_asked_for_later_do_not_depend_on_earlier_requests(job, requests):
+    baskets, min_count = job
+    frequent = oracle.itemsets(baskets, min_count)
+    ws = Workspace()
+    ws.mine(baskets, name="sales", min_count=min_count)
+    for confidence, longest in requests:
+        rules = ws.rules("sales", min_confidence=confidence, max_consequent=longest)
+        every = oracle.rules(frequent, confidence)
+        assert rule_counts(rules) == {
+            rule: every[rule] for rule in every if len(rule[1]) <= longest
+        }
+
+
+@pytest.mark.parametrize("kind", ITEMS)
+@pytest.mark.parametrize("plan", PLANS)
+@settings(max_examples=12)
+@given(data=st.data(), fold=st.booleans())
+def test_every_plan_finds_the_same(plan, kind, data, fold):
+    baskets, min_count = data.draw(jobs(ITEMS[kind]))
+    frequent = oracle.itemsets(baskets, min_count)
+    engine = Engine(None)
+    with engine.job():
+        lines = open_source(Catalog(engine), baskets, Reading()).lines
+        tree = search(engine, lines, min_count, fold=fold, plan=PLANS[plan])
+        spectrum = tree.spectrum(by_count=True)
+        nodes = engine.scratch("nodes", tree.folded())
+        found = Itemsets(nodes, tree.items.rows, spectrum.total(), lines.baskets)
+        assert_itemsets(engine.relation(found.query()), frequent, baskets)
+    assert spectrum.by_length_and_count() == Counter(
+        (len(items), count) for items, count in frequent.items()
+    )
+    engine.close()
