@@ -1,5 +1,5 @@
 -- Level 1: the frequent items. Ranks go rarest first, so that the first item of an itemset
--- has few baskets. Codes follow the items' own order, which results are sorted in.
+-- has few baskets.
 with counted as (
     select
         item,
@@ -7,11 +7,17 @@ with counted as (
     from {{ lines }}
     group by item
     having count(*) >= {{ min_count }}
+),
+
+ranked as (
+    select
+        *,
+        (row_number() over (order by count asc, item asc))::integer as rank
+    from counted
 )
 
 select
-    item,
-    count,
-    (row_number() over (order by count asc, item asc))::integer as rank,
-    (row_number() over (order by item asc))::integer as code
-from counted
+    *,
+    -- An itemset's key is the XOR of its items' keys, so the key of a subset is one XOR away.
+    md5_number(rank::varchar) as key
+from ranked

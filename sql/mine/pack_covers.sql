@@ -6,13 +6,23 @@ with words as (
         bit_or(1::ubigint << (basket & 63)::ubigint) as bits
     from ({{ occurrences }})
     group by id, basket >> 6
+),
+
+blocks as (
+    select
+        id,
+        word // {{ width }} as block,
+        {% for slot in slots %}
+            max(if(word % {{ width }} = {{ slot }}, bits, 0::ubigint)) as w{{ slot }},
+        {% endfor %}
+    from words
+    group by id, word // {{ width }}
 )
 
 select
-    id,
-    word // {{ width }} as block,
-    {% for slot in slots %}
-        max(if(word % {{ width }} = {{ slot }}, bits, 0::ubigint)) as w{{ slot }},
-    {% endfor %}
-from words
-group by id, word // {{ width }}
+    nodes.head_id,
+    nodes.last_item,
+    nodes.count,
+    blocks.*
+from blocks
+inner join {{ level }} as nodes on blocks.id = nodes.id

@@ -18,6 +18,6 @@ select
     head.rank as head_id,
     (counted.pair % {{ stride }})::integer as last_item,
     counted.count,
-    counted.count = head.count and {{ fold }} as is_perfect
+    counted.count = head.count as is_perfect
 from counted
 inner join {{ items }} as head on counted.pair // {{ stride }} = head.rank

@@ -5,16 +5,14 @@ with rules as materialized (
 )
 
 select
-    head.itemset_id,
+    head.itemset_key,
     head.count,
-    head.consequent_id as prefix_id,
-    tail.last_item,
+    xor(head.prefix_key, head.last_key) as prefix_key,
     tail.last_key,
-    xor(head.consequent_key, tail.last_key) as consequent_key,
     xor(head.antecedent_key, tail.last_key) as antecedent_key
 from rules as head
 inner join rules as tail
     on
-        head.itemset_id = tail.itemset_id
-        and head.prefix_id = tail.prefix_id
-        and head.last_item < tail.last_item
+        head.itemset_key = tail.itemset_key
+        and head.prefix_key = tail.prefix_key
+        and head.last_key < tail.last_key

@@ -4,8 +4,8 @@ with rules as materialized (
         {% if not loop.first %}union all{% endif %}
 
         select
-            antecedent_id,
-            consequent_id,
+            antecedent_key,
+            xor(prefix_key, last_key) as consequent_key,
             count
         from {{ level }}
     {% endfor %}
@@ -18,5 +18,5 @@ select
     antecedent.count as antecedent_count,
     consequent.count as consequent_count
 from rules
-left join {{ itemsets }} as antecedent on rules.antecedent_id = antecedent.id
-left join {{ itemsets }} as consequent on rules.consequent_id = consequent.id
+left join {{ listing }} as antecedent on rules.antecedent_key = antecedent.key
+left join {{ listing }} as consequent on rules.consequent_key = consequent.key

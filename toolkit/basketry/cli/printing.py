@@ -8,7 +8,7 @@ import logging
 import math
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 Rows = Iterable[Sequence[Any]]
 
 TABLE_ROWS = 20
-FETCH_ROWS = 10_000
 # A quick command shows no bar, and so does not pay for loading one.
 SECONDS_BEFORE_BAR = 0.5
 
@@ -51,7 +50,7 @@ class Printer(logging.Handler):
     ) -> None:
         """Print a result. A table shows only `table_columns`, and only its first rows."""
         if self.format_wanted is not Format.TABLE:
-            self.rows(relation.columns, _stream(relation))
+            self.rows(relation.columns, relation.iter_rows())
             return
         if table_columns:
             relation = relation.select(", ".join(dict.fromkeys(table_columns)))
@@ -92,11 +91,6 @@ def _start_bar() -> Progress:
     bar.add_task("")
     bar.start()
     return bar
-
-
-def _stream(relation: DuckDBPyRelation) -> Iterator[Sequence[Any]]:
-    while rows := relation.fetchmany(FETCH_ROWS):
-        yield from rows
 
 
 def _table(columns: Sequence[str], rows: Rows) -> None:

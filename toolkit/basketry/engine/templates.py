@@ -7,7 +7,6 @@ from numbers import Integral, Real
 from pathlib import Path, PurePath
 
 import jinja2
-from markupsafe import Markup
 
 from basketry.engine.errors import InputError
 
@@ -42,7 +41,7 @@ class Table:
 def quote(value: object) -> Sql:
     """A Python value as SQL."""
     match value:
-        case Sql() | Markup() | Table():
+        case Sql() | Table():
             return Sql(value)
         case None:
             return Sql("null")
@@ -67,19 +66,14 @@ def quote(value: object) -> Sql:
 
 @cache
 def _environment() -> jinja2.Environment:
-    # With autoescape on, a macro returns Markup, which is how quote() tells it from text.
-    environment = jinja2.Environment(
+    return jinja2.Environment(
         loader=jinja2.FileSystemLoader(SQL_ROOT),
-        autoescape=True,
-        finalize=lambda value: Markup(quote(value)),
+        finalize=quote,
         undefined=jinja2.StrictUndefined,
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    macros = vars(environment.get_template("macros.jinja").module)
-    environment.globals |= {name: macro for name, macro in macros.items() if name[0] != "_"}
-    return environment
 
 
 def render(template: str, /, **values: object) -> Sql:

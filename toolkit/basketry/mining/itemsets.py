@@ -1,6 +1,6 @@
 """Listing the frequent itemsets, within a limit, and storing them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from basketry.engine.catalog import Catalog, Entry
@@ -12,7 +12,7 @@ from basketry.inputs.lines import Lines
 from basketry.mining.search import MAX_NODES, SearchTooLargeError, Tree, search
 
 MAX_ROWS = 30_000_000
-# An itemset's places are bits of one 32-bit number, and n items have 2^n - 1 subsets.
+# Node ids are 32-bit numbers.
 HIGHEST_MAX_ROWS = 2_000_000_000
 # A smaller search is simply finished, so that a refusal can give the exact size.
 NODES_BEFORE_CHECKS = 1_000_000
@@ -20,26 +20,25 @@ NODES_BEFORE_CHECKS = 1_000_000
 
 @dataclass(frozen=True)
 class Itemsets:
-    """Frequent itemsets in their folded form, in a scratch table or a stored one."""
+    """Frequent itemsets, as a table or bracketed query of (items, length, count, key)."""
 
-    nodes: Table | Sql
-    # The number of frequent items.
-    item_count: int
+    listing: Table | Sql
     size: int
+    longest: int
     baskets: int
 
     @classmethod
     def stored(cls, entry: Entry) -> "Itemsets":
         found = entry.parameters
-        return cls(entry.table("__nodes"), found["items"], found["itemsets"], entry.baskets)
+        return cls(entry.table("__listing"), found["itemsets"], found["longest"], entry.baskets)
 
-    def keyed_nodes(self) -> Sql:
-        return render("views/keyed_nodes", nodes=self.nodes, item_count=self.item_count)
+    def subsets(self) -> Sql:
+        return render("views/subsets", listing=self.listing)
 
     def query(self) -> Sql:
         """The rows of NAME_itemsets."""
         return render(
-            "views/itemsets", nodes=self.nodes, keyed_nodes=self.keyed_nodes(), baskets=self.baskets
+            "views/itemsets", listing=self.listing, subsets=self.subsets(), baskets=self.baskets
         )
 
 
@@ -69,13 +68,11 @@ def find_itemsets(
             raise refuse(f"at least {size:,}")
 
     try:
-        # A cap on length would cut through folded nodes, so it goes with an unfolded search.
         tree = search(
             engine,
             lines,
             min_count,
             max_length=max_length,
-            fold=max_length is None,
             max_nodes=max(max_rows, MAX_NODES),
             after_level=stop_if_hopeless,
         )
@@ -83,12 +80,13 @@ def find_itemsets(
         if error.at_least > max_rows:
             raise refuse(f"at least {error.at_least:,}") from None
         raise
-    if (size := tree.spectrum().total()) > max_rows:
+    spectrum = tree.spectrum()
+    if (size := spectrum.total()) > max_rows:
         raise refuse(f"{size:,}")
-    engine.stage("Collecting itemsets")
-    nodes = engine.scratch("folded", tree.folded())
+    engine.stage(f"Listing {size:,} itemsets")
+    listing = Sql(f"({tree.unfold(spectrum.longest())})")
     tree.discard()
-    return Itemsets(nodes, tree.items.rows, size, lines.baskets)
+    return Itemsets(listing, size, spectrum.longest(), lines.baskets)
 
 
 def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:
@@ -102,10 +100,10 @@ def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:
 def store_itemsets(
     catalog: Catalog, lines_entry: Entry, found: Itemsets, parameters: dict[str, object]
 ) -> Entry:
-    parameters = parameters | {"items": found.item_count, "itemsets": found.size}
+    parameters = parameters | {"itemsets": found.size, "longest": found.longest}
     name, source = lines_entry.name, lines_entry.source
     with catalog.publish(name, "mining", source, found.baskets, parameters) as entry:
-        catalog.add_table(entry, "__nodes", f"from {found.nodes}")
-        in_view = Itemsets(entry.bare("__nodes"), found.item_count, found.size, found.baskets)
+        catalog.add_table(entry, "__listing", f"from {found.listing}")
+        in_view = replace(found, listing=entry.bare("__listing"))
         catalog.add_view(entry, "_itemsets", in_view.query())
     return entry

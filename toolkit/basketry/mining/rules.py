@@ -1,13 +1,13 @@
 """Association rules, a level for each size of consequent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import LimitError
 from basketry.engine.session import Engine
 from basketry.engine.shares import percent
-from basketry.engine.templates import Sql, render
+from basketry.engine.templates import Sql, Table, render
 from basketry.mining.itemsets import MAX_ROWS, Itemsets
 
 
@@ -35,21 +35,19 @@ def find_rules(
                 "or raise --max-rows."
             )
 
-    if max_consequent is None:
-        check(engine.value(render("rules/certain", nodes=found.nodes)))
     engine.stage("Deriving rules")
-    itemsets = engine.step("rules/keyed_itemsets", keyed_nodes=found.keyed_nodes())
-    longest = engine.value(f"select coalesce(max(len(codes)), 0) from {itemsets}")
+    if not isinstance(found.listing, Table):
+        found = replace(found, listing=engine.scratch("listing", f"from {found.listing}"))
+    longest = found.longest
     fits_64_bits = found.baskets * min_confidence.denominator < 2**63
-    candidates = render("rules/single_candidates", itemsets=itemsets)
-    levels, size = [], 0
-    parents = itemsets.rows
+    candidates = render("rules/single_candidates", subsets=found.subsets())
+    levels, size, parents = [], 0, found.size
     while True:
         room = max_rows - size
         level = engine.step(
             "rules/confident",
             candidates=candidates,
-            itemsets=itemsets,
+            listing=found.listing,
             confidence=min_confidence,
             product_type=Sql("bigint" if fits_64_bits else "hugeint"),
             # LIMIT slows a statement, so it is there only if the level might not fit.
@@ -62,7 +60,7 @@ def find_rules(
             break
         engine.stage(f"Deriving rules ({size:,} found)")
         candidates = render("rules/candidates", level=level)
-    counts = render("rules/counts", levels=levels, itemsets=itemsets)
+    counts = render("rules/counts", levels=levels, listing=found.listing)
     return Rules(counts, size, min_confidence, max_consequent)
 
 

@@ -47,9 +47,18 @@ class Tree:
         query = render("mine/spectrum", tree=self._query(), by_count=by_count)
         return Spectrum(self.engine.rows(query), self.max_length)
 
-    def folded(self) -> Sql:
-        """A query for the nodes as they are stored, in the user's own items."""
-        return render("mine/folded", tree=self._query(), items=self.items)
+    def unfold(self, longest: int) -> Sql:
+        """A query for every itemset, in the user's own items. It reads scratch tables."""
+        engine = self.engine
+        steps = engine.step("mine/steps", tree=self._query(), items=self.items)
+        level = engine.step("mine/unfold_first", steps=steps)
+        levels = [(level, range(1, 2))]
+        for length in range(2, longest + 1):
+            places = range(1, length + 1)
+            level = engine.step("mine/unfold", shorter=level, steps=steps, places=places)
+            levels.append((level, places))
+        engine.discard(steps)
+        return render("mine/listing", levels=levels)
 
     def discard(self) -> None:
         self.engine.discard(self.items, *self.levels)
@@ -64,7 +73,6 @@ def search(
     min_count: int,
     *,
     max_length: int | None = None,
-    fold: bool = True,
     max_nodes: int = MAX_NODES,
     after_level: Callable[[Tree], None] = lambda tree: None,
     plan: Plan | None = None,
@@ -75,7 +83,7 @@ def search(
     tree = Tree(engine, items, max_length, [engine.step("mine/single_items", items=items)])
     if items.rows > 1 and max_length != 1:
         plan = plan or choose_plan(engine, items, lines.baskets)
-        apriori = _Apriori(tree, plan, min_count, fold, max_nodes, after_level)
+        apriori = _Apriori(tree, plan, min_count, max_nodes, after_level)
         if plan.dense:
             apriori.from_item_covers(lines.table)
         else:
@@ -88,7 +96,6 @@ class _Apriori:
     tree: Tree
     plan: Plan
     min_count: int
-    fold: bool
     max_nodes: int
     after_level: Callable[[Tree], None]
     # The frequent pairs so far, by which candidates are pruned.
@@ -96,7 +103,7 @@ class _Apriori:
 
     def from_item_covers(self, lines: Table) -> None:
         occurrences = self._render("item_baskets", lines=lines)
-        self._extend(self.tree.levels[0], 1, self._render("pack_covers", occurrences=occurrences))
+        self._extend(self.tree.levels[0], 1, occurrences)
 
     def from_pairs(self, lines: Table) -> None:
         engine = self.tree.engine
@@ -107,12 +114,13 @@ class _Apriori:
             level = self._add_level(self._step("pairs", later_items=later))
             self.pairs.append(level)
             occurrences = self._render("pair_baskets", level=level, later_items=later)
-            self._extend(level, 2, self._render("pack_covers", occurrences=occurrences), later)
+            self._extend(level, 2, occurrences, later)
         engine.discard(baskets)
 
-    def _extend(self, level: Table, length: int, covers_query: Sql, *spent: Table) -> None:
+    def _extend(self, level: Table, length: int, occurrences: Sql, *spent: Table) -> None:
         """Climb from a level until no candidate is frequent. A level's covers are made on need."""
         engine = self.tree.engine
+        covers_query = self._render("pack_covers", level=level, occurrences=occurrences)
         while level.rows > 1 and length != self.tree.max_length:
             length += 1
             engine.stage(f"Counting itemsets of {length} items ({self.tree.nodes:,} found)")
@@ -123,8 +131,8 @@ class _Apriori:
             if not covers.rows:
                 break
             pairs = render("mine/tree", levels=self.pairs) if self.pairs and length == 3 else None
-            candidates = self._render("candidates", level=level, pairs=pairs)
-            level = self._add_level(self._step("support", candidates=candidates, covers=covers))
+            candidates = self._render("candidates", covers=covers, pairs=pairs)
+            level = self._add_level(self._step("support", candidates=candidates))
             covers_query = self._render("covers", level=level, covers=covers)
         engine.discard(*spent)
 
@@ -177,7 +185,6 @@ class _Apriori:
             f"mine/{template}",
             items=self.tree.items,
             min_count=self.min_count,
-            fold=self.fold,
             last_id=self.tree.nodes,
             width=self.plan.width,
             slots=range(self.plan.width),

@@ -19,6 +19,9 @@ class Spectrum:
             if count >= min_count
         )
 
+    def longest(self) -> int:
+        return max((node[0] + self._most_added(*node[:2]) for node in self.nodes), default=0)
+
     def by_length_and_count(self) -> Counter[tuple[int, int]]:
         itemsets: Counter[tuple[int, int]] = Counter()
         for length, extensions, count, nodes in self.nodes:

@@ -1,0 +1,27 @@
+-- The itemsets one step longer. Items stay in columns, where the new one is cheaply sorted in.
+with shorter as materialized (
+    select * from {{ shorter }}
+),
+
+steps as materialized (
+    select * from {{ steps }}
+)
+
+select
+    steps.node,
+    steps.passed,
+    steps.count,
+    xor(shorter.key, steps.key) as key,
+    {% for place in places %}
+        {% if loop.first %}
+            least(shorter.item1, steps.item) as item1,
+        {% elif loop.last %}
+            greatest(shorter.item{{ loop.previtem }}, steps.item) as item{{ place }}
+        {% else %}
+            least(shorter.item{{ place }}, greatest(shorter.item{{ loop.previtem }}, steps.item))
+                as item{{ place }},
+        {% endif %}
+    {% endfor %}
+from shorter
+inner join steps on shorter.node = steps.from_node
+where steps.passed = 0 or steps.passed > shorter.passed
