@@ -52,5 +52,6 @@ def _read_typed(engine: Engine, file: RawFile, kind: str, rows: Sql, reading: Re
     try:
         pairs = choose_pairs(engine, rows, reading)
     except DatabaseError as error:
-        raise InputError(f"Cannot read {file.name} as {kind}: {error} Export it again.") from error
+        cure = "Export it again." if kind == "Parquet" else "Open it with --db, and name a table."
+        raise InputError(f"Cannot read {file.name} as {kind}: {error} {cure}") from error
     return replace(pairs, description=f"{kind}, {pairs.description}")
