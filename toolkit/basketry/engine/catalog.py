@@ -136,7 +136,9 @@ class Catalog:
         with self.engine.transaction():
             self._create_home()
             stale = (kind, *DERIVED.get(kind, ()))
-            self.drop([old for old in self.entries(name) if kind in LINE_KINDS or old.kind in stale])
+            self.drop(
+                [old for old in self.entries(name) if kind in LINE_KINDS or old.kind in stale]
+            )
             entry = Entry(self.home, name, kind, source, baskets, dict(parameters))
             yield entry
             self.record(entry)

@@ -54,7 +54,7 @@ def _frame_of_baskets(source: object) -> object:
     kinds = set(map(type, column.dropna()))
     if any(issubclass(kind, Iterable) and not issubclass(kind, str | bytes) for kind in kinds):
         raise InputError("An item is itself a collection. Make each item a text or a number.")
-    if all(issubclass(kind, Integral) and kind is not bool for kind in kinds):
+    if bool not in kinds and all(issubclass(kind, Integral) for kind in kinds):
         # Beside a missing item, pandas would take integers through floats and merge large ones.
         present = column.dropna()
         fits = present.empty or (present.min() >= -(2**63) and present.max() < 2**63)
