@@ -1,5 +1,5 @@
--- Each basket as a sorted list of ranks. A basket with one frequent item holds no pair.
-select list_sort(list(items.rank), 'asc') as ranks
+-- Each basket as a list of ranks. A basket with one frequent item holds no pair.
+select list(items.rank) as ranks
 from {{ lines }} as lines
 inner join {{ items }} as items on lines.item = items.item
 group by lines.tid

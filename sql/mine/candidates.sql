@@ -1,7 +1,8 @@
--- Apriori's join step: two frequent itemsets with the same prefix make one candidate, here a
--- block at a time. Its prune step: the two last items must be a frequent pair.
-with covers as materialized (
-    select * from {{ covers }}
+-- Apriori's join step: two frequent itemsets with the same prefix make one candidate.
+-- Its prune step: the two last items must be a frequent pair.
+with nodes as materialized (
+    select * from ({{ covers }})
+    where not is_perfect
 )
 
 select
@@ -9,14 +10,16 @@ select
     tail.id as tail_id,
     tail.last_item,
     head.count as head_count,
-    {% for slot in slots %}
-        head.w{{ slot }} & tail.w{{ slot }} as w{{ slot }},
-    {% endfor %}
-from covers as head
-inner join covers as tail
-    on head.head_id = tail.head_id and head.block = tail.block and head.last_item < tail.last_item
+    head.cover & tail.cover as cover
+from nodes as head
+inner join nodes as tail
+    on
+        head.head_id = tail.head_id and head.last_item < tail.last_item
+        {% if in_blocks %}and head.block = tail.block{% endif %}
+
 {% if pairs %}
     semi join ({{ pairs }}) as pairs
-        on head.last_item::{{ key_type }} * {{ stride }} + tail.last_item
+        on
+            head.last_item::{{ key_type }} * {{ stride }} + tail.last_item
             = pairs.head_id::{{ key_type }} * {{ stride }} + pairs.last_item
 {% endif %}

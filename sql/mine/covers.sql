@@ -1,27 +1,30 @@
--- The cover of a frequent itemset is the AND of its parents' covers. Empty blocks are dropped.
-with nodes as materialized (
-    select * from {{ level }}
-    where not is_perfect
-),
+-- An itemset's cover is a string of bits, one for each basket that it could be in. Its length must
+-- be a constant here, so first items of like counts share one. A very long cover comes in blocks.
+with occurrences as materialized ({{ occurrences }}),
 
-covers as materialized (
-    select * from {{ covers }}
-),
+covers as (
+    {% for first, last, bits in sizes %}
+        {% if not loop.first %}union all{% endif %}
 
-shared as (
-    select
-        nodes.head_id,
-        nodes.last_item,
-        nodes.count,
-        nodes.id,
-        head.block,
-        {% for slot in slots %}
-            head.w{{ slot }} & tail.w{{ slot }} as w{{ slot }},
-        {% endfor %}
-    from nodes
-    left join covers as head on nodes.head_id = head.id
-    left join covers as tail on nodes.tail_id = tail.id and head.block = tail.block
+        select
+            id,
+            {% if in_blocks %}
+                basket // {{ bits }} as block,
+                bitstring_agg(basket % {{ bits }}, 0, {{ bits }} - 1) as cover
+            {% else %}
+                bitstring_agg(basket, 0, {{ bits }} - 1) as cover
+            {% endif %}
+        from occurrences
+        where first_item between {{ first }} and {{ last }}
+        group by all
+    {% endfor %}
 )
 
-select * from shared
-where coalesce(0::ubigint{% for slot in slots %} | w{{ slot }}{% endfor %}, 0) > 0
+select
+    covers.*,
+    nodes.head_id,
+    nodes.last_item,
+    nodes.count,
+    nodes.is_perfect
+from covers
+inner join {{ level }} as nodes on covers.id = nodes.id

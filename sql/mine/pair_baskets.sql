@@ -1,23 +1,16 @@
--- The baskets of each frequent pair that has a sibling to be joined with.
-with joinable as (
+-- The baskets of each frequent pair that can be extended.
+with pairs as (
     select
         id,
+        head_id,
         head_id::{{ key_type }} * {{ stride }} + last_item as pair
     from {{ level }}
     where not is_perfect
-    qualify count(*) over (partition by head_id) > 1
-),
-
-occurrences as (
-    select
-        basket,
-        first_item::{{ key_type }} * {{ stride }} + unnest(later_items) as pair
-    from {{ later_items }}
 )
 
 select
-    joinable.id,
+    pairs.id,
+    pairs.head_id as first_item,
     occurrences.basket
-from occurrences
-left join joinable on occurrences.pair = joinable.pair
-where coalesce(joinable.id, 0) > 0
+from ({{ occurrences }}) as occurrences
+inner join pairs on occurrences.pair = pairs.pair

@@ -1,20 +1,14 @@
 -- Level 2 on sparse data: count the pairs that occur, with no list of candidates.
-with occurrences as (
-    select first_item::{{ key_type }} * {{ stride }} + unnest(later_items) as pair
-    from {{ later_items }}
-),
-
-counted as (
+with counted as (
     select
         pair,
         count(*) as count
-    from occurrences
+    from ({{ occurrences }})
     group by pair
     having count(*) >= {{ min_count }}
 )
 
 select
-    ({{ last_id }} + row_number() over ())::integer as id,
     head.rank as head_id,
     (counted.pair % {{ stride }})::integer as last_item,
     counted.count,

@@ -1,15 +1,8 @@
 -- The itemsets one step longer. Items stay in columns, where the new one is cheaply sorted in.
-with shorter as materialized (
-    select * from {{ shorter }}
-),
-
-steps as materialized (
-    select * from {{ steps }}
-)
-
 select
     steps.node,
     steps.passed,
+    shorter.left_out + steps.left_out as left_out,
     steps.count,
     xor(shorter.key, steps.key) as key,
     {% for place in places %}
@@ -22,6 +15,6 @@ select
                 as item{{ place }},
         {% endif %}
     {% endfor %}
-from shorter
-inner join steps on shorter.node = steps.from_node
+from {{ shorter }} as shorter
+inner join {{ steps }} as steps on shorter.node = steps.from_node
 where steps.passed = 0 or steps.passed > shorter.passed

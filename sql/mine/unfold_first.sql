@@ -2,6 +2,7 @@
 select
     node,
     passed,
+    left_out,
     count,
     key,
     item as item1

@@ -32,14 +32,9 @@ class Itemsets:
         found = entry.parameters
         return cls(entry.table("__listing"), found["itemsets"], found["longest"], entry.baskets)
 
-    def subsets(self) -> Sql:
-        return render("views/subsets", listing=self.listing)
-
     def query(self) -> Sql:
         """The rows of NAME_itemsets."""
-        return render(
-            "views/itemsets", listing=self.listing, subsets=self.subsets(), baskets=self.baskets
-        )
+        return render("views/itemsets", listing=self.listing, baskets=self.baskets)
 
 
 def row_limit(max_rows: int | None) -> int:
@@ -84,9 +79,29 @@ def find_itemsets(
     if (size := spectrum.total()) > max_rows:
         raise refuse(f"{size:,}")
     engine.stage(f"Listing {size:,} itemsets")
-    listing = Sql(f"({tree.unfold(spectrum.longest())})")
-    tree.discard()
+    listing = _unfold(tree, spectrum.longest())
     return Itemsets(listing, size, spectrum.longest(), lines.baskets)
+
+
+def _unfold(tree: Tree, longest: int) -> Sql:
+    """A bracketed query for every itemset of a tree, with its flags. It reads scratch tables."""
+    engine = tree.engine
+    steps = engine.step("mine/steps", tree=tree.query(), items=tree.items)
+    level = engine.step("mine/unfold_first", steps=steps)
+    listings = []
+    for length in range(1, max(longest, 1) + 1):
+        longer, supersets = level, None
+        if length < longest:
+            values = {"shorter": level, "places": range(1, length + 2)}
+            longer = engine.step("mine/unfold", steps=steps, **values)
+            supersets = render("mine/best_supersets", longer=longer, items=tree.items, **values)
+        places = range(1, length + 1)
+        listings.append(
+            render("mine/listing", level=level, length=length, places=places, supersets=supersets)
+        )
+        level = longer
+    engine.discard(steps, *tree.levels)
+    return Sql("(" + "\nunion all\n".join(listings) + ")")
 
 
 def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:

@@ -40,7 +40,7 @@ def find_rules(
         found = replace(found, listing=engine.scratch("listing", f"from {found.listing}"))
     longest = found.longest
     fits_64_bits = found.baskets * min_confidence.denominator < 2**63
-    candidates = render("rules/single_candidates", subsets=found.subsets())
+    candidates = render("rules/single_candidates", subsets=render("rules/subsets", listing=found.listing))
     levels, size, parents = [], 0, found.size
     while True:
         room = max_rows - size

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from basketry.engine.errors import LimitError
-from basketry.engine.session import Engine
+from basketry.engine.session import Engine, Row
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
 from basketry.mining.plan import Plan, choose_plan
@@ -44,26 +44,13 @@ class Tree:
         return sum(level.rows for level in self.levels)
 
     def spectrum(self, by_count: bool = False) -> Spectrum:
-        query = render("mine/spectrum", tree=self._query(), by_count=by_count)
+        query = render("mine/spectrum", tree=self.query(), by_count=by_count)
         return Spectrum(self.engine.rows(query), self.max_length)
-
-    def unfold(self, longest: int) -> Sql:
-        """A query for every itemset, in the user's own items. It reads scratch tables."""
-        engine = self.engine
-        steps = engine.step("mine/steps", tree=self._query(), items=self.items)
-        level = engine.step("mine/unfold_first", steps=steps)
-        levels = [(level, range(1, 2))]
-        for length in range(2, longest + 1):
-            places = range(1, length + 1)
-            level = engine.step("mine/unfold", shorter=level, steps=steps, places=places)
-            levels.append((level, places))
-        engine.discard(steps)
-        return render("mine/listing", levels=levels)
 
     def discard(self) -> None:
         self.engine.discard(self.items, *self.levels)
 
-    def _query(self) -> Sql:
+    def query(self) -> Sql:
         return render("mine/tree", levels=self.levels)
 
 
@@ -85,9 +72,9 @@ def search(
         plan = plan or choose_plan(engine, items, lines.baskets)
         apriori = _Apriori(tree, plan, min_count, max_nodes, after_level)
         if plan.dense:
-            apriori.from_item_covers(lines.table)
+            apriori.from_item_covers(lines)
         else:
-            apriori.from_pairs(lines.table)
+            apriori.from_pairs(lines)
     return tree
 
 
@@ -101,46 +88,70 @@ class _Apriori:
     # The frequent pairs so far, by which candidates are pruned.
     pairs: list[Table] = field(default_factory=list)
 
-    def from_item_covers(self, lines: Table) -> None:
-        occurrences = self._render("item_baskets", lines=lines)
-        self._extend(self.tree.levels[0], 1, occurrences)
+    def from_item_covers(self, lines: Lines) -> None:
+        occurrences = self._render("item_baskets", lines=lines.table)
+        self._climb(self.tree.levels[0], 1, occurrences, [(0, 0, lines.baskets)])
 
-    def from_pairs(self, lines: Table) -> None:
+    def from_pairs(self, lines: Lines) -> None:
         engine = self.tree.engine
         engine.stage("Counting pairs")
-        baskets = self._step("baskets", lines=lines)
+        baskets = self._step("baskets", lines=lines.table)
         for first, last in self._batches(baskets):
-            later = self._step("later_items", baskets=baskets, first=first, last=last)
-            level = self._add_level(self._step("pairs", later_items=later))
-            self.pairs.append(level)
-            occurrences = self._render("pair_baskets", level=level, later_items=later)
-            self._extend(level, 2, occurrences, later)
+            members = self._step("members", baskets=baskets, first=first, last=last)
+            occurrences = self._render("occurrences", members=members, baskets=baskets)
+            counted = self._step("pairs", occurrences=occurrences)
+            self.pairs.append(level := self._add_level(self._numbered(counted)))
+            sizes = engine.rows(self._render("cover_sizes", first=first, last=last))
+            occurrences = self._render("pair_baskets", level=level, occurrences=occurrences)
+            self._climb(level, 2, occurrences, sizes)
+            engine.discard(members, counted)
         engine.discard(baskets)
 
-    def _extend(self, level: Table, length: int, occurrences: Sql, *spent: Table) -> None:
-        """Climb from a level until no candidate is frequent. A level's covers are made on need."""
+    def _climb(self, level: Table, length: int, occurrences: Sql, sizes: list[Row]) -> None:
+        """Go up from a level, given its itemsets' baskets, until no candidate is frequent."""
         engine = self.tree.engine
-        covers_query = self._render("pack_covers", level=level, occurrences=occurrences)
-        while level.rows > 1 and length != self.tree.max_length:
+        if not self._goes_on(level, length):
+            return
+        if in_blocks := sizes[-1][2] > self.plan.block_bits:
+            sizes = [(sizes[0][0], sizes[-1][1], self.plan.block_bits)]
+        held = self._step(
+            "covers", level=level, occurrences=occurrences, sizes=sizes, in_blocks=in_blocks
+        )
+        covers = Sql(f"from {held}")
+        while True:
             length += 1
             engine.stage(f"Counting itemsets of {length} items ({self.tree.nodes:,} found)")
-            self._check_candidates(level)
-            covers = engine.scratch("covers", covers_query)
-            engine.discard(*spent)
-            spent = (covers,)
-            if not covers.rows:
-                break
             pairs = render("mine/tree", levels=self.pairs) if self.pairs and length == 3 else None
-            candidates = self._render("candidates", covers=covers, pairs=pairs)
-            level = self._add_level(self._step("support", candidates=candidates))
-            covers_query = self._render("covers", level=level, covers=covers)
-        engine.discard(*spent)
+            candidates = self._render("candidates", covers=covers, pairs=pairs, in_blocks=in_blocks)
+            counted = self._step("block_support" if in_blocks else "support", candidates=candidates)
+            parents, held, covers = held, counted, self._numbered(counted)
+            level = self._add_level(covers)
+            if not self._goes_on(level, length):
+                engine.discard(parents, counted)
+                return
+            if in_blocks:
+                held = self._step("block_covers", level=Sql(f"({covers})"), covers=parents)
+                covers = Sql(f"from {held}")
+                engine.discard(counted)
+            engine.discard(parents)
+
+    def _goes_on(self, level: Table, length: int) -> bool:
+        if level.rows < 2 or length == self.tree.max_length:
+            return False
+        most = self.max_nodes * CANDIDATES_PER_NODE
+        count = self._render("candidate_count", level=level)
+        if level.rows**2 // 2 > most and self.tree.engine.value(count) > most:
+            self._give_up()
+        return True
+
+    def _numbered(self, counted: Table) -> Sql:
+        return self._render("numbered", level=counted, last_id=self.tree.nodes)
 
     def _batches(self, baskets: Table) -> Iterator[tuple[int, int]]:
         """Ranges of first items. The commonest come first, as the rest prune by their pairs."""
         engine, last = self.tree.engine, self.tree.items.rows
         longest, pairs = engine.row(
-            f"select max(len(ranks)), sum(len(ranks) * (len(ranks) // 2 + {LINE_WEIGHT})) "
+            f"select max(len(ranks)), sum(len(ranks) * (len(ranks) + {LINE_WEIGHT})) "
             f"from {baskets}"
         )
         if (longest or 0) > MAX_BASKET_LENGTH:
@@ -158,18 +169,13 @@ class _Apriori:
                 held += item_pairs
         yield 1, last
 
-    def _add_level(self, level: Table) -> Table:
+    def _add_level(self, nodes: Sql) -> Table:
+        level = self.tree.engine.step("mine/tree", levels=[Sql(f"({nodes})")])
         self.tree.levels.append(level)
         self.after_level(self.tree)
         if self.tree.nodes > self.max_nodes:
             self._give_up()
         return level
-
-    def _check_candidates(self, level: Table) -> None:
-        most = self.max_nodes * CANDIDATES_PER_NODE
-        count = self._render("candidate_count", level=level)
-        if level.rows**2 // 2 > most and self.tree.engine.value(count) > most:
-            self._give_up()
 
     def _give_up(self) -> None:
         at_least = self.tree.spectrum().total()
@@ -185,9 +191,6 @@ class _Apriori:
             f"mine/{template}",
             items=self.tree.items,
             min_count=self.min_count,
-            last_id=self.tree.nodes,
-            width=self.plan.width,
-            slots=range(self.plan.width),
             # A pair is one number: first item * stride + second item.
             stride=stride,
             key_type=Sql("integer" if stride**2 < 2**31 else "bigint"),
