@@ -1,7 +1,7 @@
 -- Apriori's join step: two frequent itemsets with the same prefix make one candidate.
 -- Its prune step: the two last items must be a frequent pair.
 with nodes as materialized (
-    select * from ({{ covers }})
+    select * from {{ covers }}
     where not is_perfect
 )
 

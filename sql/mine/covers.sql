@@ -1,9 +1,7 @@
--- An itemset's cover is a string of bits, one for each basket that it could be in. Its length must
--- be a constant here, so first items of like counts share one. A very long cover comes in blocks.
-with occurrences as materialized ({{ occurrences }}),
-
-covers as (
-    {% for first, last, bits in sizes %}
+-- An itemset's cover is a string of bits, one for each basket that it could be in. It is made at
+-- a constant length, then cut to that of its first item's baskets. A very long one comes in blocks.
+with covers as (
+    {% for bits, occurrences in tiers %}
         {% if not loop.first %}union all{% endif %}
 
         select
@@ -14,17 +12,20 @@ covers as (
             {% else %}
                 bitstring_agg(basket, 0, {{ bits }} - 1) as cover
             {% endif %}
-        from occurrences
-        where first_item between {{ first }} and {{ last }}
+        from ({{ occurrences }})
         group by all
     {% endfor %}
 )
 
 select
-    covers.*,
-    nodes.head_id,
-    nodes.last_item,
-    nodes.count,
-    nodes.is_perfect
+    nodes.*,
+    {% if in_blocks %}
+        covers.block,
+        covers.cover
+    {% else %}
+        if(head.rank is null, covers.cover, array_slice(covers.cover::blob, 1, (head.count + 7) // 8)::bit)
+            as cover
+    {% endif %}
 from covers
 inner join {{ level }} as nodes on covers.id = nodes.id
+left join {{ items }} as head on nodes.head_id = head.rank

@@ -8,7 +8,6 @@ with numbered as (
 
 select
     items.rank as id,
-    0 as first_item,
     numbered.basket
 from {{ lines }} as lines
 inner join {{ items }} as items on lines.item = items.item

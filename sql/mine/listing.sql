@@ -8,7 +8,7 @@ select
         itemsets.left_out = 0 and coalesce(supersets.count, 0) < itemsets.count as is_closed,
         itemsets.left_out = 0 and supersets.count is null as is_maximal
     from {{ level }} as itemsets
-    left join ({{ supersets }}) as supersets on itemsets.key = supersets.key
+    left join ({{ supersets }}) as supersets on itemsets.node = supersets.node
     {% else %}
         true as is_closed,
         true as is_maximal

@@ -1,7 +1,7 @@
 -- Each item's baskets, numbered within that item, which keeps covers short and dense.
 with lines as (
     select
-        rowid as basket_id,
+        basket_id,
         unnest(ranks) as first_item
     from {{ baskets }}
 ),

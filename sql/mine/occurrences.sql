@@ -5,7 +5,8 @@ with partners as (
         members.basket,
         unnest(baskets.ranks) as second_item
     from {{ members }} as members
-    inner join {{ baskets }} as baskets on members.basket_id = baskets.rowid
+    inner join {{ baskets }} as baskets on members.basket_id = baskets.basket_id
+    where members.first_item between {{ first }} and {{ last }}
 )
 
 select

@@ -2,7 +2,6 @@
 with pairs as (
     select
         id,
-        head_id,
         head_id::{{ key_type }} * {{ stride }} + last_item as pair
     from {{ level }}
     where not is_perfect
@@ -10,7 +9,6 @@ with pairs as (
 
 select
     pairs.id,
-    pairs.head_id as first_item,
     occurrences.basket
 from ({{ occurrences }}) as occurrences
 inner join pairs on occurrences.pair = pairs.pair

@@ -1,49 +1,27 @@
 -- The nodes by length, number of perfect extensions and count. A node with e extensions, its own
 -- and its ancestors', stands for 2^e itemsets, so this counts them all without listing any.
-with recursive tree as materialized ({{ tree }}),
-
-extensions as (
+with recursive nodes as (
     select
-        head_id as id,
-        count(*) as extensions
-    from tree
-    where is_perfect
-    group by head_id
-),
-
-steps as materialized (
-    select
-        tree.id,
-        tree.head_id,
-        tree.count,
-        coalesce(extensions.extensions, 0) as extensions
-    from tree
-    left join extensions on tree.id = extensions.id
-    where not tree.is_perfect
-),
-
-nodes as (
-    select
-        id,
+        node,
         count,
         1 as length,
-        extensions
-    from steps
-    where head_id = 0
+        left_out as extensions
+    from {{ steps }}
+    where from_node = 0
     union all
     select
-        steps.id,
+        steps.node,
         steps.count,
         nodes.length + 1 as length,
-        nodes.extensions + steps.extensions as extensions
+        nodes.extensions + steps.left_out as extensions
     from nodes
-    inner join steps on nodes.id = steps.head_id
+    inner join {{ steps }} as steps on nodes.node = steps.from_node and steps.passed = 0
 )
 
 select
     length,
     extensions,
-    {% if by_count %}count{% else %}0{% endif %} as count,
+    if({{ by_count }}, count, 0) as count,
     count(*) as nodes
 from nodes
 group by all

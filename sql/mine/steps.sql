@@ -1,6 +1,8 @@
--- The tree as steps from a node, in the user's items. A perfect extension stays at its node,
--- and `passed` keeps a later step from taking it, or an earlier one, again.
-with tree as materialized ({{ tree }}),
+-- The tree as steps from a node. A perfect extension stays at its node, and `passed` keeps a later
+-- step from taking it, or an earlier one, again. `left_out` counts those that are not taken.
+with tree as materialized (
+    select * from ({{ tree }})
+),
 
 extensions as (
     select

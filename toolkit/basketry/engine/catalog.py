@@ -73,6 +73,10 @@ class Catalog:
 
     def entries(self, name: str | None = None) -> list[Entry]:
         """Everything stored, or all that is under one name, in any letter case."""
+        found = self.engine.remembered("entries", self._read_entries)
+        return [entry for entry in found if name is None or entry.name.lower() == name.lower()]
+
+    def _read_entries(self) -> list[Entry]:
         found: list[Entry] = []
         for home in self._homes():
             newer = {(entry.name.lower(), entry.kind) for entry in found}
@@ -85,7 +89,7 @@ class Catalog:
                 key = entry.name.lower()
                 if key not in shadowed and (key, entry.kind) not in newer:
                     found.append(entry)
-        return [entry for entry in found if name is None or entry.name.lower() == name.lower()]
+        return found
 
     def find(self, name: str, *kinds: str) -> Entry | None:
         return next((entry for entry in self.entries(name) if entry.kind in kinds), None)
@@ -175,6 +179,7 @@ class Catalog:
                     self._delete_row(entry)
 
     def _delete_row(self, entry: Entry) -> None:
+        self.engine.forget("entries")
         self.engine.run(
             f"delete from {entry.home.table('catalog__entries')} "
             f"where encode(name) = encode({quote(entry.name)}) and kind = {quote(entry.kind)}"
@@ -208,6 +213,9 @@ class Catalog:
 
     def _homes(self) -> list[Home]:
         """The homes that exist, the one that takes new results first."""
+        return self.engine.remembered("homes", self._find_homes)
+
+    def _find_homes(self) -> list[Home]:
         homes = [
             home
             for home in dict.fromkeys([self.home, self._stored])
@@ -226,6 +234,7 @@ class Catalog:
         home, run = self.home, self.engine.run
         if home in self._homes():
             return
+        self.engine.forget("homes")
         if self.read_only:
             run(f"attach if not exists ':memory:' as {identifier(home.database)} (read_write)")
             self.engine.remark(

@@ -50,6 +50,7 @@ class Engine:
         self._scratch: set[Table] = set()
         self._cleanup: ExitStack | None = None
         self._writing = False
+        self._remembered: dict[str, Any] = {}
 
     def close(self) -> None:
         self._worker.shutdown()
@@ -110,6 +111,18 @@ class Engine:
         self.on_exit(lambda: self.connection.unregister(name))
         return Sql(f"temp.main.{name}")
 
+    def remembered(self, key: str, look_up: Callable[[], Fetched]) -> Fetched:
+        """Look something up once in a job, or again after `forget`."""
+        if self._cleanup is None:
+            return look_up()
+        if key not in self._remembered:
+            self._remembered[key] = look_up()
+        found: Fetched = self._remembered[key]
+        return found
+
+    def forget(self, key: str) -> None:
+        self._remembered.pop(key, None)
+
     def on_exit(self, undo: Callable[[], object]) -> None:
         """Call `undo` when the job ends, however it ends."""
         assert self._cleanup is not None, "not inside a job"
@@ -140,6 +153,7 @@ class Engine:
         finally:
             self._cleanup = None
             self._scratch.clear()
+            self._remembered.clear()
             self.stage("")
 
     @contextmanager

@@ -9,7 +9,7 @@ from basketry.engine.session import Engine
 from basketry.engine.shares import percent, whole_number
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
-from basketry.mining.search import MAX_NODES, SearchTooLargeError, Tree, search
+from basketry.mining.search import MAX_NODES, SearchTooLargeError, Tree, search, shared_out
 
 MAX_ROWS = 30_000_000
 # Node ids are 32-bit numbers.
@@ -75,32 +75,33 @@ def find_itemsets(
         if error.at_least > max_rows:
             raise refuse(f"at least {error.at_least:,}") from None
         raise
-    spectrum = tree.spectrum()
+    steps = tree.steps()
+    spectrum = tree.spectrum(steps=steps)
     if (size := spectrum.total()) > max_rows:
         raise refuse(f"{size:,}")
     engine.stage(f"Listing {size:,} itemsets")
-    listing = _unfold(tree, spectrum.longest())
+    listing = _unfold(tree, steps, spectrum.longest())
     return Itemsets(listing, size, spectrum.longest(), lines.baskets)
 
 
-def _unfold(tree: Tree, longest: int) -> Sql:
+def _unfold(tree: Tree, steps: Table, longest: int) -> Sql:
     """A bracketed query for every itemset of a tree, with its flags. It reads scratch tables."""
     engine = tree.engine
-    steps = engine.step("mine/steps", tree=tree.query(), items=tree.items)
+    engine.discard(*tree.tables)
     level = engine.step("mine/unfold_first", steps=steps)
     listings = []
     for length in range(1, max(longest, 1) + 1):
         longer, supersets = level, None
         if length < longest:
-            values = {"shorter": level, "places": range(1, length + 2)}
+            values = {"shorter": shared_out(level), "places": range(1, length + 2)}
             longer = engine.step("mine/unfold", steps=steps, **values)
-            supersets = render("mine/best_supersets", longer=longer, items=tree.items, **values)
+            supersets = render("mine/best_supersets", longer=longer, items=tree.items, **values | {"shorter": level})
         places = range(1, length + 1)
         listings.append(
             render("mine/listing", level=level, length=length, places=places, supersets=supersets)
         )
         level = longer
-    engine.discard(steps, *tree.levels)
+    engine.discard(steps)
     return Sql("(" + "\nunion all\n".join(listings) + ")")
 
 

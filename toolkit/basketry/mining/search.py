@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 from basketry.engine.errors import LimitError
-from basketry.engine.session import Engine, Row
+from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
 from basketry.mining.plan import Plan, choose_plan
@@ -17,6 +18,10 @@ CANDIDATES_PER_NODE = 40
 MAX_BASKET_LENGTH = 10_000
 # What a line takes in memory, counted in pairs.
 LINE_WEIGHT = 8
+# A smaller table is not worth the planning, and a larger one has row groups enough.
+SHARED_OUT_ROWS = range(4_000, 250_000)
+# A level with at most this much in covers keeps them to the end, which saves copying it.
+KEPT_COVER_BITS = 2**29
 
 
 class SearchTooLargeError(LimitError):
@@ -30,6 +35,14 @@ class SearchTooLargeError(LimitError):
         self.at_least = at_least
 
 
+def shared_out(table: Table, columns: str = "*") -> Sql:
+    """A table as the input of work that should go to all threads."""
+    rows = Sql(f"(select {columns} from {table})")
+    if table.rows in SHARED_OUT_ROWS:
+        return Sql(f"({render('mine/shared_out', rows=rows)})")
+    return rows
+
+
 @dataclass
 class Tree:
     """The frequent itemsets of some lines, with perfect extensions folded."""
@@ -37,21 +50,24 @@ class Tree:
     engine: Engine
     items: Table
     max_length: int | None
-    levels: list[Table] = field(default_factory=list)
+    levels: list[Sql] = field(default_factory=list)
+    nodes: int = 0
+    # The scratch tables that `levels` read.
+    tables: list[Table] = field(default_factory=list)
 
-    @property
-    def nodes(self) -> int:
-        return sum(level.rows for level in self.levels)
+    def steps(self) -> Table:
+        tree = render("mine/tree", levels=self.levels)
+        return self.engine.step("mine/steps", tree=tree, items=self.items)
 
-    def spectrum(self, by_count: bool = False) -> Spectrum:
-        query = render("mine/spectrum", tree=self.query(), by_count=by_count)
-        return Spectrum(self.engine.rows(query), self.max_length)
+    def spectrum(self, by_count: bool = False, steps: Table | None = None) -> Spectrum:
+        walked = steps or self.steps()
+        rows = self.engine.rows(render("mine/spectrum", steps=walked, by_count=by_count))
+        if not steps:
+            self.engine.discard(walked)
+        return Spectrum(rows, self.max_length)
 
     def discard(self) -> None:
-        self.engine.discard(self.items, *self.levels)
-
-    def query(self) -> Sql:
-        return render("mine/tree", levels=self.levels)
+        self.engine.discard(self.items, *self.tables)
 
 
 def search(
@@ -67,7 +83,8 @@ def search(
     """Find every itemset in at least `min_count` baskets. `after_level` may raise to stop."""
     engine.stage("Counting items")
     items = engine.step("mine/items", lines=lines.table, min_count=min_count)
-    tree = Tree(engine, items, max_length, [engine.step("mine/single_items", items=items)])
+    roots = Sql(f"({render('mine/single_items', items=items)})")
+    tree = Tree(engine, items, max_length, [roots], items.rows)
     if items.rows > 1 and max_length != 1:
         plan = plan or choose_plan(engine, items, lines.baskets)
         apriori = _Apriori(tree, plan, min_count, max_nodes, after_level)
@@ -86,66 +103,77 @@ class _Apriori:
     max_nodes: int
     after_level: Callable[[Tree], None]
     # The frequent pairs so far, by which candidates are pruned.
-    pairs: list[Table] = field(default_factory=list)
+    pairs: list[Sql] = field(default_factory=list)
 
     def from_item_covers(self, lines: Lines) -> None:
         occurrences = self._render("item_baskets", lines=lines.table)
-        self._climb(self.tree.levels[0], 1, occurrences, [(0, 0, lines.baskets)])
+        self._climb(self.tree.levels[0], 1, [(lines.baskets, occurrences)])
 
     def from_pairs(self, lines: Lines) -> None:
         engine = self.tree.engine
         engine.stage("Counting pairs")
-        baskets = self._step("baskets", lines=lines.table)
-        for first, last in self._batches(baskets):
+        table = self._step("baskets", lines=lines.table)
+        baskets = shared_out(table, "rowid as basket_id, ranks")
+        for first, last in self._batches(table):
             members = self._step("members", baskets=baskets, first=first, last=last)
-            occurrences = self._render("occurrences", members=members, baskets=baskets)
-            counted = self._step("pairs", occurrences=occurrences)
-            self.pairs.append(level := self._add_level(self._numbered(counted)))
-            sizes = engine.rows(self._render("cover_sizes", first=first, last=last))
-            occurrences = self._render("pair_baskets", level=level, occurrences=occurrences)
-            self._climb(level, 2, occurrences, sizes)
-            engine.discard(members, counted)
-        engine.discard(baskets)
+            pairs_of = partial(self._render, "occurrences", members=shared_out(members), baskets=baskets)
+            counted = self._step("pairs", occurrences=pairs_of(first=first, last=last))
+            self.pairs.append(level := self._add_level(counted))
+            if self._goes_on(level, counted.rows, 2):
+                tiers = [
+                    (bits, self._render("pair_baskets", level=level, occurrences=pairs_of(first=low, last=high)))
+                    for low, high, bits in engine.rows(self._render("cover_sizes", level=level))
+                ]
+                if tiers:
+                    self._climb(level, 2, tiers)
+            engine.discard(members)
+        engine.discard(table)
 
-    def _climb(self, level: Table, length: int, occurrences: Sql, sizes: list[Row]) -> None:
-        """Go up from a level, given its itemsets' baskets, until no candidate is frequent."""
-        engine = self.tree.engine
-        if not self._goes_on(level, length):
-            return
-        if in_blocks := sizes[-1][2] > self.plan.block_bits:
-            sizes = [(sizes[0][0], sizes[-1][1], self.plan.block_bits)]
-        held = self._step(
-            "covers", level=level, occurrences=occurrences, sizes=sizes, in_blocks=in_blocks
-        )
-        covers = Sql(f"from {held}")
+    def _climb(self, level: Sql, length: int, tiers: list[tuple[int, Sql]]) -> None:
+        """Go up from a level until no candidate is frequent.
+
+        Each tier is a length of cover, and a query for the baskets of the itemsets that fit it.
+        """
+        engine, bits = self.tree.engine, tiers[-1][0]
+        if in_blocks := bits > self.plan.block_bits:
+            tiers = [(min(each, self.plan.block_bits), query) for each, query in tiers]
+        spent = self._step("covers", level=level, tiers=tiers, in_blocks=in_blocks)
+        covers = Sql(spent)
         while True:
             length += 1
             engine.stage(f"Counting itemsets of {length} items ({self.tree.nodes:,} found)")
             pairs = render("mine/tree", levels=self.pairs) if self.pairs and length == 3 else None
             candidates = self._render("candidates", covers=covers, pairs=pairs, in_blocks=in_blocks)
             counted = self._step("block_support" if in_blocks else "support", candidates=candidates)
-            parents, held, covers = held, counted, self._numbered(counted)
-            level = self._add_level(covers)
-            if not self._goes_on(level, length):
-                engine.discard(parents, counted)
+            parents, covers = covers, self._numbered(counted)
+            heavy = not in_blocks and counted.rows * bits > KEPT_COVER_BITS
+            level = self._add_level(counted, copy=heavy)
+            goes_on = self._goes_on(level, counted.rows, length)
+            if goes_on and in_blocks:
+                counted = self._step("block_covers", level=level, covers=parents)
+                covers = Sql(counted)
+            engine.discard(*{spent, spent if goes_on else counted} - {*self.tree.tables})
+            if not goes_on:
                 return
-            if in_blocks:
-                held = self._step("block_covers", level=Sql(f"({covers})"), covers=parents)
-                covers = Sql(f"from {held}")
-                engine.discard(counted)
-            engine.discard(parents)
+            spent = counted
 
-    def _goes_on(self, level: Table, length: int) -> bool:
-        if level.rows < 2 or length == self.tree.max_length:
+    def _goes_on(self, level: Sql, rows: int, length: int) -> bool:
+        if rows < 2 or length == self.tree.max_length:
             return False
         most = self.max_nodes * CANDIDATES_PER_NODE
-        count = self._render("candidate_count", level=level)
-        if level.rows**2 // 2 > most and self.tree.engine.value(count) > most:
+        engine = self.tree.engine
+        if rows**2 // 2 > most and engine.value(self._render("candidate_count", level=level)) > most:
             self._give_up()
         return True
 
+    @cached_property
+    def _first_rowid(self) -> int:
+        """Zero, except inside a transaction."""
+        return int(self.tree.engine.value(f"select min(rowid) from {self.tree.items}"))
+
     def _numbered(self, counted: Table) -> Sql:
-        return self._render("numbered", level=counted, last_id=self.tree.nodes)
+        offset = self.tree.nodes + 1 - self._first_rowid
+        return Sql(f"({self._render('numbered', level=counted, offset=offset)})")
 
     def _batches(self, baskets: Table) -> Iterator[tuple[int, int]]:
         """Ranges of first items. The commonest come first, as the rest prune by their pairs."""
@@ -169,9 +197,14 @@ class _Apriori:
                 held += item_pairs
         yield 1, last
 
-    def _add_level(self, nodes: Sql) -> Table:
-        level = self.tree.engine.step("mine/tree", levels=[Sql(f"({nodes})")])
+    def _add_level(self, counted: Table, copy: bool = False) -> Sql:
+        """Add rows to the tree. A `copy` leaves their covers behind, so that they can be freed."""
+        level, table = self._numbered(counted), counted
+        if copy:
+            level = Sql(table := self.tree.engine.step("mine/tree", levels=[level]))
         self.tree.levels.append(level)
+        self.tree.tables.append(table)
+        self.tree.nodes += counted.rows
         self.after_level(self.tree)
         if self.tree.nodes > self.max_nodes:
             self._give_up()
