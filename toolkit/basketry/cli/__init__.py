@@ -1,5 +1,8 @@
 """The `basketry` command. It parses and prints; the logic is in `Workspace`."""
 
+import io
+import sys
+
 from basketry.cli import data, mining
 from basketry.cli.app import app
 
@@ -7,4 +10,9 @@ __all__ = ["app", "data", "main", "mining"]
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A letter that the terminal's encoding lacks is spelled out.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # `count` can pass the 4,300 digits that Python prints by default.
+    sys.set_int_max_str_digits(0)
     app(prog_name="basketry")

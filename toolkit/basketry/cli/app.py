@@ -81,6 +81,7 @@ def _run(action: Action, options: dict[str, Any], stores: bool) -> None:
         database = None
     try:
         with Workspace(database, trace=trace, progress=printer.progress) as workspace:
+            printer.connection = workspace.connection
             action(workspace, printer, options)
             sys.stdout.flush()
     except BrokenPipeError:

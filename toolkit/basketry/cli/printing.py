@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import csv
-import json
 import logging
-import math
+import shutil
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from decimal import Decimal
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from duckdb import DuckDBPyRelation
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from basketry.cli.options import Format
+from basketry.engine.session import Engine
+from basketry.engine.templates import identifier, quote
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -27,6 +30,9 @@ SECONDS_BEFORE_BAR = 0.5
 
 
 class Printer(logging.Handler):
+    # The one that the printed relations belong to. It is set once the database is open.
+    connection: DuckDBPyConnection
+
     def __init__(self, output_format: Format) -> None:
         super().__init__()
         self.format_wanted = output_format
@@ -50,21 +56,40 @@ class Printer(logging.Handler):
     ) -> None:
         """Print a result. A table shows only `table_columns`, and only its first rows."""
         if self.format_wanted is not Format.TABLE:
-            self.rows(relation.columns, relation.iter_rows())
+            self._export(relation)
             return
         if table_columns:
             relation = relation.select(", ".join(dict.fromkeys(table_columns)))
         most = TABLE_ROWS if limit is None else limit
-        rows = relation.limit(most + 1).fetchall()
+        rows = _zoned_times_as_text(relation.limit(most + 1)).fetchall()
         self.rows(relation.columns, rows[:most])
         if len(rows) > most:
-            of = "; there are more" if total is None else f" of {total:,}"
-            self.say(f"Showing the first {most} rows{of}. Use --limit, or --format csv for all.")
+            # The commands that know a total have no --limit.
+            of = "; there are more. Use --limit, or" if total is None else f" of {total:,}. Use"
+            self.say(f"Showing the first {most} rows{of} --format csv for all.")
 
     def rows(self, columns: Sequence[str], rows: Rows) -> None:
-        self._hide_bar()
-        write = {Format.TABLE: _table, Format.CSV: _csv, Format.JSON: _json}[self.format_wanted]
-        write(columns, rows)
+        """Print a few rows that are already in Python."""
+        if self.format_wanted is Format.TABLE:
+            self._hide_bar()
+            _table(columns, rows)
+            return
+        values = ", ".join(f"({', '.join(map(_literal, row))})" for row in rows)
+        names = ", ".join(map(identifier, columns))
+        self._export(self.connection.sql(f"from (values {values}) as given({names})"))
+
+    def _export(self, relation: DuckDBPyRelation) -> None:
+        """Print the very bytes that `export` would write: UTF-8, whatever the locale."""
+        from basketry.outputs.files import write_file
+
+        with TemporaryDirectory(prefix="basketry-") as folder:
+            path = Path(folder, f"rows.{self.format_wanted}")
+            with closing(Engine(self.connection, progress=self.progress)) as engine, engine.job():
+                engine.stage("Writing rows")
+                write_file(engine, relation.sql_query(), path, lines=False)
+            sys.stdout.flush()
+            with path.open("rb") as file:
+                shutil.copyfileobj(file, sys.stdout.buffer)
 
     def _show_progress(self, stage: str, share_done: float | None) -> None:
         if not stage:
@@ -132,29 +157,15 @@ def _printable(text: str) -> str:
     return "".join(ascii(c)[1:-1] if c < " " or "\x7f" <= c < "\xa0" else c for c in text)
 
 
-def _csv(columns: Sequence[str], rows: Rows) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(
-        [_to_json(value) if isinstance(value, list | dict | bool) else value for value in row]
-        for row in rows
+def _zoned_times_as_text(relation: DuckDBPyRelation) -> DuckDBPyRelation:
+    """Python would need pytz to hold them."""
+    values = (
+        f"#{place}{'::varchar' * ('TIME ZONE' in str(kind))} as {identifier(name)}"
+        for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1)
     )
+    return relation.select(", ".join(values))
 
 
-def _json(columns: Sequence[str], rows: Rows) -> None:
-    sys.stdout.write("[")
-    for place, row in enumerate(rows):
-        # JSON has no infinity, and null would say that the value is unknown.
-        values = (
-            json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value
-            for value in row
-        )
-        sys.stdout.write(",\n " * bool(place) + _to_json(dict(zip(columns, values, strict=True))))
-    sys.stdout.write("]\n")
-
-
-_to_json = json.JSONEncoder(
-    ensure_ascii=False,
-    separators=(",", ":"),
-    default=lambda value: float(value) if isinstance(value, Decimal) else str(value),
-).encode
+def _literal(value: object) -> str:
+    # As JSON, a whole number of any size keeps every digit.
+    return f"'{value}'::json" if type(value) is int else quote(value)
