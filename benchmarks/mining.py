@@ -93,7 +93,9 @@ def main() -> None:
         ratios.append(min(peers) / ours)
         times = " | ".join(f"{each:.3f}" for each in seconds.values())
         print(f"| {name} | {min_count} | {itemsets:,} | {times} | {ratios[-1]:.2f} |", flush=True)
-    print(f"\nGeometric mean speed-up over the fastest peer: {statistics.geometric_mean(ratios):.2f}")
+    print(
+        f"\nGeometric mean speed-up over the fastest peer: {statistics.geometric_mean(ratios):.2f}"
+    )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ with members as (
     select
         key,
         count,
-        unnest([item1{% for place in places[1:] %}, item{{ place }}{% endfor %}]) as item
+        unnest({{ item_list }}) as item
     from {{ longer }}
     where left_out = 0
 )

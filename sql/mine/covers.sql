@@ -23,8 +23,10 @@ select
         covers.block,
         covers.cover
     {% else %}
-        if(head.rank is null, covers.cover, array_slice(covers.cover::blob, 1, (head.count + 7) // 8)::bit)
-            as cover
+        case
+            when head.rank is null then covers.cover
+            else array_slice(covers.cover::blob, 1, (head.count + 7) // 8)::bit
+        end as cover
     {% endif %}
 from covers
 inner join {{ level }} as nodes on covers.id = nodes.id

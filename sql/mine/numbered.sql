@@ -1,5 +1,5 @@
 -- A level's rows, with ids that follow those of the earlier levels.
 select
-    (rowid + {{ offset }})::integer as id,
+    (rowid + {{ id_offset }})::integer as id,
     *
 from {{ level }}

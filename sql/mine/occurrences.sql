@@ -6,7 +6,6 @@ with partners as (
         unnest(baskets.ranks) as second_item
     from {{ members }} as members
     inner join {{ baskets }} as baskets on members.basket_id = baskets.basket_id
-    where members.first_item between {{ first }} and {{ last }}
 )
 
 select

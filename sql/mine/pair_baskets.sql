@@ -4,11 +4,11 @@ with pairs as (
         id,
         head_id::{{ key_type }} * {{ stride }} + last_item as pair
     from {{ level }}
-    where not is_perfect
+    where not is_perfect and head_id between {{ first }} and {{ last }}
 )
 
 select
     pairs.id,
     occurrences.basket
-from ({{ occurrences }}) as occurrences
+from {{ occurrences }} as occurrences
 inner join pairs on occurrences.pair = pairs.pair

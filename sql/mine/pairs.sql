@@ -3,7 +3,7 @@ with counted as (
     select
         pair,
         count(*) as count
-    from ({{ occurrences }})
+    from {{ occurrences }}
     group by pair
     having count(*) >= {{ min_count }}
 )

@@ -3,9 +3,10 @@
 select candidates.*
 from ({{ candidates }}) as candidates
 left join {{ listing }} as antecedent on candidates.antecedent_key = antecedent.key
-where coalesce(
-    candidates.count::{{ product_type }} * {{ confidence.denominator }}
-    >= antecedent.count::{{ product_type }} * {{ confidence.numerator }},
-    false
-)
+where
+    coalesce(
+        candidates.count::{{ product_type }} * {{ confidence.denominator }}
+        >= antecedent.count::{{ product_type }} * {{ confidence.numerator }},
+        false
+    )
 {% if most %}limit {{ most }}{% endif %}

@@ -14,7 +14,7 @@ from basketry.engine.catalog import Catalog
 from basketry.engine.session import Engine
 from basketry.inputs.reading import Reading
 from basketry.inputs.sources import open_source
-from basketry.mining.itemsets import Itemsets
+from basketry.mining.itemsets import find_itemsets
 from basketry.mining.plan import Plan
 from basketry.mining.search import search
 
@@ -23,11 +23,11 @@ ITEMS = {
     "text": ["a", "A", "b'", "é", "x,y", "10", "9"],
 }
 PLANS = {
-    "dense": Plan(dense=True, width=1),
-    "dense, wide": Plan(dense=True, width=4),
-    "sparse": Plan(dense=False, width=1),
-    "sparse, wide": Plan(dense=False, width=2),
-    "sparse, batched": Plan(dense=False, width=1, batch_pairs=1),
+    "dense": Plan(dense=True),
+    "dense, in blocks": Plan(dense=True, block_bits=8),
+    "sparse": Plan(dense=False),
+    "sparse, in blocks": Plan(dense=False, block_bits=8),
+    "sparse, batched": Plan(dense=False, block_bits=64, batch_pairs=1),
 }
 CONFIDENCES = st.sampled_from(["0", "1/3", "1/2", "2/3", "0.75", "0.9", "1"]).map(Fraction)
 CAPS = st.integers(1, 4)
@@ -95,17 +95,15 @@ def test_rules_asked_for_later_do_not_depend_on_earlier_requests(job, requests):
 @pytest.mark.parametrize("kind", ITEMS)
 @pytest.mark.parametrize("plan", PLANS)
 @settings(max_examples=12)
-@given(data=st.data(), fold=st.booleans())
-def test_every_plan_finds_the_same(plan, kind, data, fold):
+@given(data=st.data())
+def test_every_plan_finds_the_same(plan, kind, data):
     baskets, min_count = data.draw(jobs(ITEMS[kind]))
     frequent = oracle.itemsets(baskets, min_count)
     engine = Engine(None)
     with engine.job():
         lines = open_source(Catalog(engine), baskets, Reading()).lines
-        tree = search(engine, lines, min_count, fold=fold, plan=PLANS[plan])
-        spectrum = tree.spectrum(by_count=True)
-        nodes = engine.scratch("nodes", tree.folded())
-        found = Itemsets(nodes, tree.items.rows, spectrum.total(), lines.baskets)
+        spectrum = search(engine, lines, min_count, plan=PLANS[plan]).spectrum(by_count=True)
+        found = find_itemsets(engine, lines, min_count, plan=PLANS[plan])
         assert_itemsets(engine.relation(found.query()), frequent, baskets)
     assert spectrum.by_length_and_count() == Counter(
         (len(items), count) for items, count in frequent.items()

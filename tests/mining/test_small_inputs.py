@@ -1,5 +1,7 @@
 """Small inputs on which other miners have been reported to go wrong."""
 
+import json
+
 import pytest
 
 from answers import counts, flagged, rule_counts, spelled
@@ -60,7 +62,7 @@ def test_items_that_never_meet_make_no_candidates(ws, items):
 def test_an_empty_result_names_the_best_support(cli, tmp_path):
     (tmp_path / "sales.csv").write_text("tid,item\n1,a\n2,b\n3,c\n")
     run = cli("mine", "sales.csv", "--min-support", "0.5", "--format", "json")
-    assert (run.returncode, run.stdout.strip()) == (0, "[]")
+    assert (run.returncode, json.loads(run.stdout)) == (0, [])
     assert "33.33%" in run.stderr
 
 

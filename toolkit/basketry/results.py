@@ -23,7 +23,9 @@ class Result:
         """Lets a result stand for its lines wherever a source is taken."""
         return self.name
 
-    def _view(self, suffix: str, cure: str = "It was dropped or replaced.") -> duckdb.DuckDBPyRelation:
+    def _view(
+        self, suffix: str, cure: str = "It was dropped or replaced."
+    ) -> duckdb.DuckDBPyRelation:
         for entry in self._catalog.entries(self.name):
             if suffix in entry.objects:
                 return self._catalog.engine.relation(f"from {entry.table(suffix)}")

@@ -8,7 +8,13 @@ from basketry.engine.errors import UsageError
 from basketry.engine.session import Engine
 from basketry.engine.shares import Share, Threshold, optional_number, unit_share
 from basketry.inputs.lines import Lines, Source, store
-from basketry.mining.itemsets import Itemsets, find_itemsets, remark_on_nothing, row_limit, store_itemsets
+from basketry.mining.itemsets import (
+    Itemsets,
+    find_itemsets,
+    remark_on_nothing,
+    row_limit,
+    store_itemsets,
+)
 from basketry.mining.rules import find_rules, store_rules
 from basketry.mining.search import search
 

@@ -9,7 +9,9 @@ from basketry.engine.session import Engine
 from basketry.engine.shares import percent, whole_number
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
-from basketry.mining.search import MAX_NODES, SearchTooLargeError, Tree, search, shared_out
+from basketry.mining.plan import Plan
+from basketry.mining.search import MAX_NODES, SearchTooLargeError, search
+from basketry.mining.tree import Tree
 
 MAX_ROWS = 30_000_000
 # Node ids are 32-bit numbers.
@@ -20,17 +22,25 @@ NODES_BEFORE_CHECKS = 1_000_000
 
 @dataclass(frozen=True)
 class Itemsets:
-    """Frequent itemsets, as a table or bracketed query of (items, length, count, key)."""
+    """Frequent itemsets, as a table or bracketed query of items, counts, keys and flags."""
 
     listing: Table | Sql
     size: int
     longest: int
     baskets: int
+    # Rules of confidence 1 that are known to exist before any is derived.
+    certain_rules: int
 
     @classmethod
     def stored(cls, entry: Entry) -> "Itemsets":
         found = entry.parameters
-        return cls(entry.table("__listing"), found["itemsets"], found["longest"], entry.baskets)
+        return cls(
+            entry.table("__listing"),
+            found["itemsets"],
+            found["longest"],
+            entry.baskets,
+            found["certain_rules"],
+        )
 
     def query(self) -> Sql:
         """The rows of NAME_itemsets."""
@@ -51,6 +61,7 @@ def find_itemsets(
     min_count: int,
     max_length: int | None = None,
     max_rows: int = MAX_ROWS,
+    plan: Plan | None = None,
 ) -> Itemsets:
     def refuse(size: str) -> LimitError:
         return LimitError(
@@ -70,6 +81,7 @@ def find_itemsets(
             max_length=max_length,
             max_nodes=max(max_rows, MAX_NODES),
             after_level=stop_if_hopeless,
+            plan=plan,
         )
     except SearchTooLargeError as error:
         if error.at_least > max_rows:
@@ -80,29 +92,8 @@ def find_itemsets(
     if (size := spectrum.total()) > max_rows:
         raise refuse(f"{size:,}")
     engine.stage(f"Listing {size:,} itemsets")
-    listing = _unfold(tree, steps, spectrum.longest())
-    return Itemsets(listing, size, spectrum.longest(), lines.baskets)
-
-
-def _unfold(tree: Tree, steps: Table, longest: int) -> Sql:
-    """A bracketed query for every itemset of a tree, with its flags. It reads scratch tables."""
-    engine = tree.engine
-    engine.discard(*tree.tables)
-    level = engine.step("mine/unfold_first", steps=steps)
-    listings = []
-    for length in range(1, max(longest, 1) + 1):
-        longer, supersets = level, None
-        if length < longest:
-            values = {"shorter": shared_out(level), "places": range(1, length + 2)}
-            longer = engine.step("mine/unfold", steps=steps, **values)
-            supersets = render("mine/best_supersets", longer=longer, items=tree.items, **values | {"shorter": level})
-        places = range(1, length + 1)
-        listings.append(
-            render("mine/listing", level=level, length=length, places=places, supersets=supersets)
-        )
-        level = longer
-    engine.discard(steps)
-    return Sql("(" + "\nunion all\n".join(listings) + ")")
+    listing = tree.unfold(steps, spectrum.longest())
+    return Itemsets(listing, size, spectrum.longest(), lines.baskets, spectrum.certain_rules())
 
 
 def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:
@@ -116,7 +107,11 @@ def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:
 def store_itemsets(
     catalog: Catalog, lines_entry: Entry, found: Itemsets, parameters: dict[str, object]
 ) -> Entry:
-    parameters = parameters | {"itemsets": found.size, "longest": found.longest}
+    parameters = parameters | {
+        "itemsets": found.size,
+        "longest": found.longest,
+        "certain_rules": found.certain_rules,
+    }
     name, source = lines_entry.name, lines_entry.source
     with catalog.publish(name, "mining", source, found.baskets, parameters) as entry:
         catalog.add_table(entry, "__listing", f"from {found.listing}")

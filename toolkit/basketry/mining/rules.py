@@ -35,12 +35,16 @@ def find_rules(
                 "or raise --max-rows."
             )
 
+    if max_consequent is None:
+        check(found.certain_rules)
     engine.stage("Deriving rules")
     if not isinstance(found.listing, Table):
         found = replace(found, listing=engine.scratch("listing", f"from {found.listing}"))
     longest = found.longest
     fits_64_bits = found.baskets * min_confidence.denominator < 2**63
-    candidates = render("rules/single_candidates", subsets=render("rules/subsets", listing=found.listing))
+    candidates = render(
+        "rules/single_candidates", subsets=render("rules/subsets", listing=found.listing)
+    )
     levels, size, parents = [], 0, found.size
     while True:
         room = max_rows - size

@@ -9,7 +9,7 @@ from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
 from basketry.mining.plan import Plan, choose_plan
-from basketry.mining.spectrum import Spectrum
+from basketry.mining.tree import Tree, shared_out
 
 # Nodes are itemsets with their perfect extensions folded away: the true measure of a search.
 MAX_NODES = 50_000_000
@@ -18,8 +18,6 @@ CANDIDATES_PER_NODE = 40
 MAX_BASKET_LENGTH = 10_000
 # What a line takes in memory, counted in pairs.
 LINE_WEIGHT = 8
-# A smaller table is not worth the planning, and a larger one has row groups enough.
-SHARED_OUT_ROWS = range(4_000, 250_000)
 # A level with at most this much in covers keeps them to the end, which saves copying it.
 KEPT_COVER_BITS = 2**29
 
@@ -33,41 +31,6 @@ class SearchTooLargeError(LimitError):
             f"more than {max_nodes:,} search nodes. Raise the minimum support, or set --max-length."
         )
         self.at_least = at_least
-
-
-def shared_out(table: Table, columns: str = "*") -> Sql:
-    """A table as the input of work that should go to all threads."""
-    rows = Sql(f"(select {columns} from {table})")
-    if table.rows in SHARED_OUT_ROWS:
-        return Sql(f"({render('mine/shared_out', rows=rows)})")
-    return rows
-
-
-@dataclass
-class Tree:
-    """The frequent itemsets of some lines, with perfect extensions folded."""
-
-    engine: Engine
-    items: Table
-    max_length: int | None
-    levels: list[Sql] = field(default_factory=list)
-    nodes: int = 0
-    # The scratch tables that `levels` read.
-    tables: list[Table] = field(default_factory=list)
-
-    def steps(self) -> Table:
-        tree = render("mine/tree", levels=self.levels)
-        return self.engine.step("mine/steps", tree=tree, items=self.items)
-
-    def spectrum(self, by_count: bool = False, steps: Table | None = None) -> Spectrum:
-        walked = steps or self.steps()
-        rows = self.engine.rows(render("mine/spectrum", steps=walked, by_count=by_count))
-        if not steps:
-            self.engine.discard(walked)
-        return Spectrum(rows, self.max_length)
-
-    def discard(self) -> None:
-        self.engine.discard(self.items, *self.tables)
 
 
 def search(
@@ -116,17 +79,20 @@ class _Apriori:
         baskets = shared_out(table, "rowid as basket_id, ranks")
         for first, last in self._batches(table):
             members = self._step("members", baskets=baskets, first=first, last=last)
-            pairs_of = partial(self._render, "occurrences", members=shared_out(members), baskets=baskets)
-            counted = self._step("pairs", occurrences=pairs_of(first=first, last=last))
+            occurrences = self._step("occurrences", members=shared_out(members), baskets=baskets)
+            counted = self._step("pairs", occurrences=occurrences)
             self.pairs.append(level := self._add_level(counted))
             if self._goes_on(level, counted.rows, 2):
+                baskets_of = partial(
+                    self._render, "pair_baskets", level=level, occurrences=occurrences
+                )
                 tiers = [
-                    (bits, self._render("pair_baskets", level=level, occurrences=pairs_of(first=low, last=high)))
+                    (bits, baskets_of(first=low, last=high))
                     for low, high, bits in engine.rows(self._render("cover_sizes", level=level))
                 ]
                 if tiers:
                     self._climb(level, 2, tiers)
-            engine.discard(members)
+            engine.discard(members, occurrences)
         engine.discard(table)
 
     def _climb(self, level: Sql, length: int, tiers: list[tuple[int, Sql]]) -> None:
@@ -161,8 +127,10 @@ class _Apriori:
         if rows < 2 or length == self.tree.max_length:
             return False
         most = self.max_nodes * CANDIDATES_PER_NODE
-        engine = self.tree.engine
-        if rows**2 // 2 > most and engine.value(self._render("candidate_count", level=level)) > most:
+        # No node has more siblings than there are items.
+        could_be = rows * min(rows, self.tree.items.rows) // 2
+        count = partial(self._render, "candidate_count", level=level)
+        if could_be > most and self.tree.engine.value(count()) > most:
             self._give_up()
         return True
 
@@ -173,14 +141,13 @@ class _Apriori:
 
     def _numbered(self, counted: Table) -> Sql:
         offset = self.tree.nodes + 1 - self._first_rowid
-        return Sql(f"({self._render('numbered', level=counted, offset=offset)})")
+        return Sql(f"({self._render('numbered', level=counted, id_offset=offset)})")
 
     def _batches(self, baskets: Table) -> Iterator[tuple[int, int]]:
         """Ranges of first items. The commonest come first, as the rest prune by their pairs."""
         engine, last = self.tree.engine, self.tree.items.rows
         longest, pairs = engine.row(
-            f"select max(len(ranks)), sum(len(ranks) * (len(ranks) + {LINE_WEIGHT})) "
-            f"from {baskets}"
+            f"select max(len(ranks)), sum(len(ranks) * (len(ranks) + {LINE_WEIGHT})) from {baskets}"
         )
         if (longest or 0) > MAX_BASKET_LENGTH:
             raise LimitError(

@@ -19,6 +19,11 @@ class Spectrum:
             if count >= min_count
         )
 
+    def certain_rules(self) -> int:
+        """A lower bound on the rules: perfect extensions follow from the rest of their node."""
+        added = ((self._most_added(*node[:2]), node[3]) for node in self.nodes)
+        return sum(nodes * (3**extensions - 2**extensions) for extensions, nodes in added)
+
     def longest(self) -> int:
         return max((node[0] + self._most_added(*node[:2]) for node in self.nodes), default=0)
 

@@ -1,0 +1,82 @@
+"""The search tree: frequent itemsets with their perfect extensions folded away."""
+
+from dataclasses import dataclass, field
+
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql, Table, quote, render
+from basketry.mining.spectrum import Spectrum
+
+# A smaller table is not worth the planning, and a larger one has row groups enough.
+SHARED_OUT_ROWS = range(4_000, 250_000)
+
+
+def shared_out(table: Table, columns: str = "*") -> Sql:
+    """A table as the input of work that should go to all threads."""
+    rows = Sql(f"(select {columns} from {table})")
+    if table.rows in SHARED_OUT_ROWS:
+        return Sql(f"({render('mine/shared_out', rows=rows)})")
+    return rows
+
+
+@dataclass
+class Tree:
+    """The frequent itemsets of some lines, with perfect extensions folded."""
+
+    engine: Engine
+    items: Table
+    max_length: int | None
+    levels: list[Sql] = field(default_factory=list)
+    nodes: int = 0
+    # The scratch tables that `levels` read.
+    tables: list[Table] = field(default_factory=list)
+
+    def steps(self) -> Table:
+        tree = render("mine/tree", levels=self.levels)
+        return self.engine.step("mine/steps", tree=tree, items=self.items)
+
+    def spectrum(self, by_count: bool = False, steps: Table | None = None) -> Spectrum:
+        walked = steps or self.steps()
+        rows = self.engine.rows(render("mine/spectrum", steps=walked, by_count=by_count))
+        if not steps:
+            self.engine.discard(walked)
+        return Spectrum(rows, self.max_length)
+
+    def discard(self) -> None:
+        self.engine.discard(self.items, *self.tables)
+
+    def unfold(self, steps: Table, longest: int) -> Sql:
+        """A bracketed query for every itemset, with its flags. It reads scratch tables."""
+        engine = self.engine
+        engine.discard(*self.tables)
+        level = engine.step("mine/unfold_first", steps=steps)
+        listings = []
+        for length in range(1, max(longest, 1) + 1):
+            longer, supersets = level, None
+            if length < longest:
+                places = range(1, length + 2)
+                longer = engine.step(
+                    "mine/unfold", shorter=shared_out(level), steps=steps, places=places
+                )
+                supersets = render(
+                    "mine/best_supersets",
+                    shorter=level,
+                    longer=longer,
+                    items=self.items,
+                    item_list=_item_list(length + 1),
+                )
+            listings.append(
+                render(
+                    "mine/listing",
+                    level=level,
+                    length=length,
+                    item_list=_item_list(length),
+                    supersets=supersets,
+                )
+            )
+            level = longer
+        engine.discard(steps)
+        return Sql("(" + "\nunion all\n".join(listings) + ")")
+
+
+def _item_list(length: int) -> Sql:
+    return quote([Sql(f"item{place}") for place in range(1, length + 1)])
