@@ -7,13 +7,13 @@ from basketry.engine.templates import Sql, Table, quote, render
 from basketry.mining.spectrum import Spectrum
 
 # A smaller table is not worth the planning, and a larger one has row groups enough.
-SHARED_OUT_ROWS = range(4_000, 250_000)
+MIN_SHARED_ROWS, MAX_SHARED_ROWS = 4_000, 250_000
 
 
 def shared_out(table: Table, columns: str = "*") -> Sql:
     """A table as the input of work that should go to all threads."""
     rows = Sql(f"(select {columns} from {table})")
-    if table.rows in SHARED_OUT_ROWS:
+    if MIN_SHARED_ROWS < table.rows < MAX_SHARED_ROWS:
         return Sql(f"({render('mine/shared_out', rows=rows)})")
     return rows
 
@@ -51,11 +51,18 @@ class Tree:
         level = engine.step("mine/unfold_first", steps=steps)
         listings = []
         for length in range(1, max(longest, 1) + 1):
-            longer, supersets = level, None
+            longer, supersets = level, Sql("select 0 as node, 0 as count")
             if length < longest:
                 places = range(1, length + 2)
+                # DuckDB hashes the smaller side, and scans the other.
+                scans_steps = steps.rows > level.rows
                 longer = engine.step(
-                    "mine/unfold", shorter=shared_out(level), steps=steps, places=places
+                    "mine/unfold",
+                    shorter=level if scans_steps else shared_out(level),
+                    steps=shared_out(steps)
+                    if scans_steps and level.rows > MIN_SHARED_ROWS
+                    else steps,
+                    places=places,
                 )
                 supersets = render(
                     "mine/best_supersets",
@@ -71,6 +78,7 @@ class Tree:
                     length=length,
                     item_list=_item_list(length),
                     supersets=supersets,
+                    is_longest=length >= longest,
                 )
             )
             level = longer
