@@ -1,0 +1,1 @@
+"""Hiding sensitive itemsets and rules by deleting lines."""
