@@ -90,3 +90,19 @@ def test_a_table_spells_out_control_characters(cli):
 )
 def test_any_statement_with_rows_prints_them(cli, query, rows):
     assert parse(cli("sql", query, "--format", "json").stdout, "json") == rows
+
+
+@pytest.mark.parametrize("output_format", ["table", "csv"])
+@pytest.mark.parametrize("ending", ["; -- comment", "; /* a;b */ ;\n-- c\n", " -- ;"])
+def test_a_query_may_end_in_semicolons_and_comments(cli, ending, output_format):
+    done = cli("sql", f"select 'é;--' as a{ending}", "--format", output_format)
+    assert (done.returncode, done.stdout.split()[-1:]) == (0, ["é;--"]), done.stderr
+
+
+def test_a_negative_limit_is_refused(cli):
+    done = cli("sql", "select 1", "--limit", -1)
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_a_table_does_not_round_items(cli):
+    assert "1.00001, 1.00002" in cli("sql", "select [1.00001, 1.00002]::double[] as items").stdout

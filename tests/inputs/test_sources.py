@@ -135,3 +135,18 @@ def test_an_unknown_source_offers_a_near_one(ws):
 def test_what_is_not_baskets_is_refused(ws, source, error):
     with pytest.raises(error):
         ws.mine(source, min_count=1)
+
+
+def test_a_dataset_written_with_its_schema_is_the_dataset(ws):
+    kept = ws.load([["x", "y"], ["x"]], name="kept")
+    with pytest.raises(UsageError, match="would change the lines"):
+        ws.load("basketry.kept", where="item = 'x'", replace=True)
+    assert ws.mine("basketry.kept", min_count=1).itemset_count == 3
+    assert len(kept.lines) == 3
+
+
+def test_a_bare_name_does_not_undo_the_where_of_a_load(ws):
+    late = ws.load("sales", where="tid > 2")
+    with pytest.raises(UsageError, match="table:sales or dataset:sales"):
+        ws.mine("sales", min_count=1)
+    assert ws.mine("dataset:sales", min_count=1).baskets == late.baskets

@@ -56,6 +56,17 @@ class Mining(Result):
         rules = catalog.find(entry.name, "rules")
         self.rule_count: int | None = rules.parameters["rules"] if rules else None
 
+    def _view(
+        self, suffix: str, cure: str = "It was dropped or replaced."
+    ) -> duckdb.DuckDBPyRelation:
+        current = self._catalog.find(self.name, "mining")
+        if current and (current.baskets, current.parameters) != (self.baskets, self.parameters):
+            raise UsageError(
+                f"{self.name!r} was mined again, which replaced this result. "
+                "To keep both, give each mining its own name."
+            )
+        return super()._view(suffix, cure)
+
     @property
     def itemsets(self) -> duckdb.DuckDBPyRelation:
         return self._view("_itemsets")

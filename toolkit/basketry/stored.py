@@ -53,9 +53,19 @@ def drop(catalog: Catalog, name: str) -> None:
 def sql(engine: Engine, query: str) -> duckdb.DuckDBPyRelation | None:
     """The user's own SQL. It may hold any statement, so it runs outside our transactions."""
     try:
-        return engine.connection.sql(query)
+        return engine.connection.sql(_without_ending(query))
     except duckdb.Error as error:
         wrong_call = duckdb.ParserException | duckdb.BinderException | duckdb.CatalogException
         raise (UsageError if isinstance(error, wrong_call) else DatabaseError)(
             explain(error)
         ) from error
+
+
+def _without_ending(query: str) -> str:
+    """The query less its last semicolons and comments, with which a relation cannot be nested."""
+    text = query.encode()  # Tokens are placed by byte.
+    for start, kind in reversed(duckdb.tokenize(query)):
+        if kind != duckdb.token_type.comment and text[start:].strip(b"; \t\r\n"):
+            break
+        text = text[:start]
+    return text.decode()

@@ -68,7 +68,10 @@ def export(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> N
 )
 def sql(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Run SQL on the database."""
-    relation, limit = workspace.sql(options["query"]), options.get("limit")
+    from basketry.engine.shares import optional_number
+
+    limit = optional_number(options.get("limit"), "--limit", least=0)
+    relation = workspace.sql(options["query"])
     if relation is not None:
         printer.relation(relation if limit is None else relation.limit(limit), limit=limit)
 

@@ -17,12 +17,15 @@ RULE_COLUMNS = ("antecedent", "consequent", "count", "support", "confidence", "l
 CONTAINS = o.option("contains", "A,B", "Only those that hold all these items.")
 
 
-def show_mining(workspace: Workspace, printer: Printer, found: Mining) -> None:
+def show_mining(
+    workspace: Workspace, printer: Printer, found: Mining, max_consequent: int | None = None
+) -> None:
     printer.say(f"{found}.")
     if found.rule_count is None:
         printer.relation(workspace.itemsets(found.name), ITEMSET_COLUMNS, total=found.itemset_count)
     else:
-        printer.relation(workspace.rules(found.name), RULE_COLUMNS, total=found.rule_count)
+        rules = workspace.rules(found.name, max_consequent=max_consequent)
+        printer.relation(rules, RULE_COLUMNS, total=found.rule_count)
 
 
 def _with_sort(columns: tuple[str, ...], options: dict[str, Any]) -> list[str]:
@@ -46,7 +49,7 @@ def mine(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
 
     They are stored as the views basketry.NAME_itemsets and basketry.NAME_rules.
     """
-    show_mining(workspace, printer, workspace.mine(**options))
+    show_mining(workspace, printer, workspace.mine(**options), options.get("max_consequent"))
 
 
 @command(

@@ -148,7 +148,9 @@ def _cell(value: object) -> str:
         case float():
             return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
         case list():
-            return ", ".join(f'"{text}"' if "," in text else text for text in map(_cell, value))
+            # Items are ids, which rounding could make alike.
+            texts = (repr(item) if isinstance(item, float) else _cell(item) for item in value)
+            return ", ".join(f'"{text}"' if "," in text else text for text in texts)
     return str(value)
 
 

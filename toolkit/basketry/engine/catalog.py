@@ -79,7 +79,9 @@ class Catalog:
     def _read_entries(self) -> list[Entry]:
         found: list[Entry] = []
         for home in self._homes():
-            newer = {(entry.name.lower(), entry.kind) for entry in found}
+            newer = {
+                (entry.name.lower(), kind) for entry in found for kind in _replaced_by(entry.kind)
+            }
             shadowed = {key for key, kind in newer if kind in LINE_KINDS}
             for row in self.engine.rows(
                 "select name, kind, source, baskets, parameters, objects "
@@ -105,6 +107,10 @@ class Catalog:
     def listing(self) -> Sql:
         """A query for the `catalog` view, which also works before anything is stored."""
         views = [f"from {home.table('catalog')}" for home in self._homes()]
+        if len(views) > 1:
+            # Results in memory shadow those of a read-only database.
+            shown = [[each.name, each.kind] for each in self.entries() if each.home != self.home]
+            views[1] += f" where list_contains({quote(shown)}::varchar[][], [name, kind])"
         empty = render("views/catalog", entries=Sql(f"({render('catalog/no_entries')})"))
         return Sql(f"from ({' union all '.join(views) or empty}) order by name asc, created asc")
 
@@ -139,7 +145,7 @@ class Catalog:
         """Replace one entry, and drop what was derived from it. The block makes its objects."""
         with self.engine.transaction():
             self._create_home()
-            stale = (kind, *DERIVED.get(kind, ()))
+            stale = _replaced_by(kind)
             self.drop(
                 [old for old in self.entries(name) if kind in LINE_KINDS or old.kind in stale]
             )
@@ -246,6 +252,10 @@ class Catalog:
         view = render("views/catalog", entries=identifier("catalog__entries"))
         run(f"create view {home.table('catalog')} as {view}")
         self._comment(home.table("catalog"), "catalog")
+
+
+def _replaced_by(kind: str) -> tuple[str, ...]:
+    return (kind, *DERIVED.get(kind, ()))
 
 
 def _is_view_of(relation: str, name: str) -> bool:

@@ -96,6 +96,10 @@ def _find(catalog: Catalog, word: str, kinds: tuple[str, ...], reading: Reading)
     found: list[Located] = []
     tables = user_tables(catalog) if "table" in kinds else {}
     for table in dict.fromkeys(tables.get(word.lower(), [])[:1]):
+        # basketry.NAME is the dataset itself, and must not be taken for a source to copy it from.
+        if (own := catalog.find(table.name, "dataset")) and own.table() == table:
+            found.append(_behind_name(catalog, own, reading))
+            continue
         location = table.name if table.schema == "main" else f"{table.schema}.{table.name}"
         if table.database not in (catalog.database, "temp"):
             location = f"{table.database}.{table.schema}.{table.name}"
@@ -104,7 +108,11 @@ def _find(catalog: Catalog, word: str, kinds: tuple[str, ...], reading: Reading)
         found.append(Located(Origin("file", str(path)), files.stem(path), path, reading))
     held = catalog.find(word, *LINE_KINDS) if "dataset" in kinds else None
     # A name that was read from this very table or file means it, afresh.
-    if held and held.source not in [str(each.origin) for each in found]:
+    afresh = held and held.source in [str(each.origin) for each in found]
+    # But not if that would silently undo the options that a dataset was loaded with.
+    if held and held.kind == "dataset" and held.parameters.get("reading") and not reading.given():
+        afresh = False
+    if held and not afresh:
         if found:
             found.append(Located(Origin("dataset", held.name), held.name, held, reading))
         else:

@@ -85,7 +85,14 @@ def ensure_rules(catalog: Catalog, mining: Entry, wanted: RuleRequest) -> Entry:
     if held:
         held_confidence = Fraction(held.parameters["min_confidence"])
         held_longest, longest = held.parameters["max_consequent"], wanted.max_consequent
-        long_enough = held_longest is None or (longest or held_longest) <= held_longest
+        long_enough = held_longest is None or (longest is not None and longest <= held_longest)
+        if confidence is None and longest is None:
+            if not long_enough:
+                catalog.engine.warn(
+                    f"These rules were derived with --max-consequent {held_longest}. "
+                    "Give --min-confidence to derive those of any size."
+                )
+            return held
         confidence = held_confidence if confidence is None else confidence
         if confidence >= held_confidence and long_enough:
             return held
