@@ -12,15 +12,25 @@ with relations as (
         view_name
     from duckdb_views()
     where not internal
+),
+
+search_path as (
+    select string_split(replace(lower(current_setting('search_path')), '"', ''), ',') as places
 )
 
 select
-    database_name,
-    schema_name,
-    table_name,
-    in_search_path(database_name, schema_name) as on_path
+    relations.database_name,
+    relations.schema_name,
+    relations.table_name,
+    in_search_path(relations.database_name, relations.schema_name) as on_path
 from relations
+cross join search_path
 order by
-    database_name = 'temp' desc,
-    list_position(current_schemas(true), schema_name) asc nulls last,
-    database_name = current_database() desc
+    relations.database_name = 'temp' desc,
+    coalesce(
+        list_position(
+            search_path.places, lower(relations.database_name || '.' || relations.schema_name)
+        ),
+        list_position(search_path.places, lower(relations.schema_name))
+    ) asc nulls last,
+    relations.database_name = current_database() desc

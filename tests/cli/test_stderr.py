@@ -59,3 +59,18 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
         assert process.stdout.read() == b"itemsets\n1\n", shown
     assert "Counting items" in shown.decode()
     assert "━" in shown.decode()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("mine", "data/shop.csv", "--min-count", 99, "--db", "data/shop.csv"),
+        ("itemsets", "shop", "--contains", "a\nb"),
+        ("itemsets", "shop", "--db", "~no-such-user/x.duckdb"),
+        ("export", "shop", "~no-such-user/x.csv"),
+        ("sql", "select '\udcff'"),
+    ],
+)
+def test_an_odd_argument_gets_one_plain_line(cli, shop, arguments):
+    done = cli(*arguments)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1), done.stderr

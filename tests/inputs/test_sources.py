@@ -150,3 +150,32 @@ def test_a_bare_name_does_not_undo_the_where_of_a_load(ws):
     with pytest.raises(UsageError, match="table:sales or dataset:sales"):
         ws.mine("sales", min_count=1)
     assert ws.mine("dataset:sales", min_count=1).baskets == late.baskets
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        'use "My Shop"',
+        "use other",
+        """set search_path = 'other.empty,memory."My Shop",other.main'""",
+    ],
+)
+def test_a_bare_name_means_the_table_that_duckdb_finds(con, ws, setting):
+    ws.mine("sales", name="before", min_count=2)
+    con.execute("""
+        create schema "My Shop"; create table "My Shop".sales as select 1 as tid, 'x' as item;
+        attach ':memory:' as other; create schema other.empty;
+        create table other.sales as select 1 as tid, 'y' as item;
+    """)
+    con.execute(setting)
+    found = ws.mine("sales", name="after", min_count=1)
+    assert (
+        found.itemsets.select("items[1]").fetchall() == con.sql("select item from sales").fetchall()
+    )
+    assert ws.count("before", min_count=2) == len(FREQUENT)
+
+
+def test_numpy_numbers_are_numbers(ws):
+    one, two = pd.Series([1, 2]).to_numpy()
+    assert counts(ws.mine("sales", tid=one, item=two, min_count=two).itemsets) == FREQUENT
+    assert ws.generate(baskets=two * 10, seed=one).baskets == 20

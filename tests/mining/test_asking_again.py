@@ -30,3 +30,18 @@ def test_mining_a_read_only_database_hides_its_stale_results(tmp_path):
         assert ws.mine("s", min_count=3).rule_count is None
         assert ws.list().select("kind").fetchall() == [("dataset",), ("mining",)]
         assert len(ws.rules("s", min_confidence=0.5)) == 2
+
+
+def test_a_transaction_begun_through_sql_is_joined():
+    with Workspace() as ws:
+        ws.sql("begin; create table sales as select 1 as tid, 2 as item")
+        assert ws.mine("sales", min_count=1).itemset_count == 1
+        ws.sql("rollback")
+        assert len(ws.list()) == 0
+
+
+def test_a_name_must_be_text(ws):
+    with pytest.raises(UsageError, match="pass its"):
+        ws.itemsets(ws.mine(BASKETS, min_count=1))
+    with pytest.raises(UsageError, match="A name is text"):
+        ws.mine(BASKETS, min_count=1, name=3)

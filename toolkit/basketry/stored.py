@@ -63,7 +63,10 @@ def sql(engine: Engine, query: str) -> duckdb.DuckDBPyRelation | None:
 
 def _without_ending(query: str) -> str:
     """The query less its last semicolons and comments, with which a relation cannot be nested."""
-    text = query.encode()  # Tokens are placed by byte.
+    try:
+        text = query.encode()  # Tokens are placed by byte.
+    except UnicodeEncodeError:
+        raise UsageError("The query is not valid text. Write it in UTF-8.") from None
     for start, kind in reversed(duckdb.tokenize(query)):
         if kind != duckdb.token_type.comment and text[start:].strip(b"; \t\r\n"):
             break

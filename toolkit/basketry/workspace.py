@@ -12,7 +12,7 @@ from duckdb import DuckDBPyRelation
 
 from basketry import stored
 from basketry.engine.catalog import Catalog
-from basketry.engine.connection import Database
+from basketry.engine.connection import Database, expand_home
 from basketry.engine.session import Engine, Progress, Trace
 from basketry.engine.shares import Share, Threshold, optional_number
 from basketry.inputs import datasets
@@ -202,7 +202,7 @@ class Workspace:
     @_job
     def export(self, name: str, file: FilePath) -> Path:
         """Write a dataset or a view to a file, in the format that its extension names."""
-        path = Path(file).expanduser()
+        path = expand_home(file)
         stored.export(self._catalog, name, path)
         return path
 

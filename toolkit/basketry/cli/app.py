@@ -7,7 +7,6 @@ import os
 import sys
 from collections.abc import Callable
 from inspect import Parameter, Signature, cleandoc
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -68,7 +67,7 @@ def _run(action: Action, options: dict[str, Any], stores: bool) -> None:
     import duckdb
 
     from basketry.cli.printing import Printer
-    from basketry.engine.connection import explain
+    from basketry.engine.connection import expand_home, explain
     from basketry.workspace import Workspace
 
     database = options.pop("db")
@@ -77,7 +76,7 @@ def _run(action: Action, options: dict[str, Any], stores: bool) -> None:
     log = logging.getLogger("basketry")
     log.setLevel(logging.INFO)
     log.addHandler(printer)
-    if not stores and not Path(database).expanduser().exists():
+    if not stores and not expand_home(database).exists():
         database = None
     try:
         with Workspace(database, trace=trace, progress=printer.progress) as workspace:

@@ -73,6 +73,8 @@ class Catalog:
 
     def entries(self, name: str | None = None) -> list[Entry]:
         """Everything stored, or all that is under one name, in any letter case."""
+        if not isinstance(name, str | None):
+            raise UsageError(f"A name is text, not {name!r}. For a result, pass its .name.")
         found = self.engine.remembered("entries", self._read_entries)
         return [entry for entry in found if name is None or entry.name.lower() == name.lower()]
 
@@ -116,6 +118,7 @@ class Catalog:
 
     def check_name(self, name: str) -> str:
         """The name as it will be stored. Refuses one that would collide with other objects."""
+        self.entries(name)  # Refuses what is not text.
         if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
             raise UsageError(
                 f"{name!r} cannot be a name. Give --name 1 to {MAX_NAME_LENGTH} printable letters."
@@ -161,7 +164,7 @@ class Catalog:
                 "catalog/record",
                 entries=entry.home.table("catalog__entries"),
                 entry=entry,
-                parameters=json.dumps(entry.parameters, ensure_ascii=False),
+                parameters=json.dumps(entry.parameters, ensure_ascii=False, default=_plain),
                 objects=json.dumps(entry.objects),
                 seconds=self.engine.seconds,
                 microseconds=time.time_ns() // 1000,
@@ -252,6 +255,11 @@ class Catalog:
         view = render("views/catalog", entries=identifier("catalog__entries"))
         run(f"create view {home.table('catalog')} as {view}")
         self._comment(home.table("catalog"), "catalog")
+
+
+def _plain(number: Any) -> object:
+    """A NumPy number as Python's own."""
+    return number.item()
 
 
 def _replaced_by(kind: str) -> tuple[str, ...]:

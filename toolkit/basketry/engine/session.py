@@ -182,7 +182,7 @@ class Engine:
 
     def in_callers_transaction(self) -> bool:
         ask = "select txid_current()"
-        return self.borrowed and not self._writing and self.value(ask) == self.value(ask)
+        return not self._writing and self.value(ask) == self.value(ask)
 
     @property
     def seconds(self) -> float:

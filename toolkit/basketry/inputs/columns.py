@@ -1,7 +1,7 @@
 """Choosing the tid and item columns of a source."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from basketry.engine.errors import UsageError, did_you_mean
 from basketry.inputs.reading import Column, Reading
@@ -29,7 +29,7 @@ def find_columns(
 ) -> list[str]:
     if isinstance(wanted, str):
         wanted = [wanted] if wanted in columns else wanted.split(",")
-    elif isinstance(wanted, int):
+    elif not isinstance(wanted, Iterable):
         wanted = [wanted]
     return list(dict.fromkeys(find_column(each, columns, option) for each in wanted))
 

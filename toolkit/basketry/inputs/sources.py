@@ -56,7 +56,7 @@ def open_source(
         in_place = located.origin.kind in ("table", "dataset")
         copy = not in_place or bool(again and held and held.kind == "dataset")
     # JSON has no tuples, and parameters are compared with their stored form.
-    parameters = json.loads(json.dumps({"reading": located.reading.given()}))
+    parameters = json.loads(json.dumps({"reading": located.reading.given()}, default=int))
     return Source(lines, name, located.origin, copy, parameters)
 
 
@@ -134,6 +134,11 @@ def _behind_name(catalog: Catalog, held: Entry, reading: Reading) -> Located:
         raise InputError(f"The lines of {held.name!r} were not kept. Pass the data itself again.")
     again = replace(Reading.parse(held.parameters["reading"]), **reading.given())
     kind, _, location = held.source.partition(":")
+    if kind == "table":
+        # The search path may have changed since.
+        tables, places = user_tables(catalog), ("temp", catalog.database)
+        in_full = (f"{place}.{location}" for place in places)
+        location = next((each for each in in_full if each.lower() in tables), location)
     return replace(_find(catalog, location, (kind,), again), name=held.name)
 
 

@@ -24,7 +24,13 @@ TIE_BREAKS = {
 def item_texts(items: Items) -> list[str]:
     """Items as text. One string is a comma-separated list with CSV quoting."""
     if isinstance(items, str):
-        return [text.strip() for text in next(csv.reader([items], skipinitialspace=True), [])]
+        try:
+            return [text.strip() for text in next(csv.reader([items], skipinitialspace=True), [])]
+        except csv.Error:
+            raise UsageError(
+                f"{items!r} is not a list of items. Separate them with commas, "
+                "and put double quotes around one that holds a line break."
+            ) from None
     return [str(item) for item in items] if isinstance(items, Iterable) else [str(items)]
 
 
