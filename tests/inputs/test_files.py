@@ -171,7 +171,7 @@ def test_a_path_is_neither_a_pattern_nor_a_partition(tmp_path, kind):
     assert read(folder / f"s[1].{kind}") == [(1, "right")]
 
 
-@pytest.mark.skipif("BASKETRY_DATA" not in os.environ, reason="needs the public data")
+@pytest.mark.skipif(not os.environ.get("BASKETRY_DATA"), reason="needs the public data")
 @pytest.mark.parametrize(
     "name", ["Groceries_dataset.csv", "OnlineRetail_latin1.csv", "OnlineRetail_semicolon.csv"]
 )
