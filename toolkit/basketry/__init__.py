@@ -3,20 +3,30 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from basketry.engine.errors import BasketryError, DatabaseError, InputError, LimitError, UsageError
+from basketry.engine.errors import (
+    BasketryError,
+    DatabaseError,
+    HidingError,
+    InputError,
+    LimitError,
+    UsageError,
+)
 
 if TYPE_CHECKING:
-    from basketry.results import Dataset, Mining
+    from basketry.results import Dataset, Hiding, Mining, Verification
     from basketry.workspace import Workspace
 
 __all__ = [
     "BasketryError",
     "DatabaseError",
     "Dataset",
+    "Hiding",
+    "HidingError",
     "InputError",
     "LimitError",
     "Mining",
     "UsageError",
+    "Verification",
     "Workspace",
 ]
 

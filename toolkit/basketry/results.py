@@ -1,5 +1,6 @@
 """What the methods of a Workspace return: handles on stored results."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import duckdb
@@ -81,3 +82,73 @@ class Mining(Result):
             f"{self.name}: {self.itemset_count:,} itemsets{rules} "
             f"in at least {self.min_count:,} of {self.baskets:,} baskets"
         )
+
+
+class Hiding(Dataset):
+    """A release, and what it cost. After a dry run, `unstored` holds the rows of its views."""
+
+    def __init__(
+        self, catalog: Catalog, entry: Entry, unstored: dict[str, duckdb.DuckDBPyRelation]
+    ) -> None:
+        super().__init__(catalog, entry)
+        self._unstored = unstored
+        self.measures: dict[str, Any] = self.summary.to_dicts()[0]
+
+    def _view(
+        self, suffix: str, cure: str = "It was dropped or replaced."
+    ) -> duckdb.DuckDBPyRelation:
+        if not self._unstored:
+            return super()._view(suffix, cure)
+        if suffix not in self._unstored:
+            raise UsageError("A dry run makes no lines. Run it again without dry_run.")
+        return self._unstored[suffix]
+
+    @property
+    def source_name(self) -> str:
+        if self._unstored:
+            self._view("")
+        return self.name
+
+    @property
+    def summary(self) -> duckdb.DuckDBPyRelation:
+        return self._view("_hiding")
+
+    @property
+    def sensitive(self) -> duckdb.DuckDBPyRelation:
+        return self._view("_sensitive")
+
+    @property
+    def deletions(self) -> duckdb.DuckDBPyRelation:
+        return self._view("_deletions")
+
+    @property
+    def side_effects(self) -> duckdb.DuckDBPyRelation:
+        return self._view("_side_effects")
+
+    @property
+    def exposure(self) -> duckdb.DuckDBPyRelation:
+        return self._view("_exposure")
+
+    def __str__(self) -> str:
+        return (
+            "{name}: nothing sensitive can be mined after {deletions:,} deletions, which lose "
+            "{lost:,} of {protected:,} other itemsets"
+        ).format(name=self.name, **self.measures)
+
+
+@dataclass(frozen=True)
+class Verification:
+    """True if no sensitive pattern can be mined."""
+
+    # The patterns that can, as text.
+    visible: list[str]
+    patterns: duckdb.DuckDBPyRelation
+
+    def __bool__(self) -> bool:
+        return not self.visible
+
+    def __str__(self) -> str:
+        if not self.visible:
+            return "Nothing sensitive can be mined"
+        more = f", and {len(self.visible) - 1:,} more" if len(self.visible) > 1 else ""
+        return f"Still minable: {self.visible[0]}{more}"

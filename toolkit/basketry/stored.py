@@ -1,11 +1,13 @@
 """The commands that act on whatever is stored: `export`, `drop` and `sql`."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import duckdb
 
 from basketry.engine.catalog import LINE_KINDS, Catalog
-from basketry.engine.connection import explain
+from basketry.engine.connection import expand_home, explain
 from basketry.engine.errors import DatabaseError, UsageError, did_you_mean
 from basketry.engine.session import Engine
 from basketry.inputs.reading import Reading
@@ -18,6 +20,20 @@ def protected_files(catalog: Catalog) -> list[Path]:
     inputs = [source.removeprefix("file:") for source in sources if source.startswith("file:")]
     databases = catalog.engine.rows("select path from duckdb_databases() where path is not null")
     return [Path(path) for path in [*inputs, *(path for (path,) in databases)]]
+
+
+def destination(
+    catalog: Catalog, out: str | os.PathLike[str] | None, inputs: Iterable[object]
+) -> Path | None:
+    """The file that a command is to write, checked before it does any work."""
+    from basketry.outputs.files import check_destination
+
+    if out is None:
+        return None
+    words = [os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike)]
+    files = [expand_home(word.removeprefix("file:")) for word in words]
+    check_destination(path := expand_home(out), [*files, *protected_files(catalog)])
+    return path
 
 
 def export(catalog: Catalog, name: str, path: Path) -> None:

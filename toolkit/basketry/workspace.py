@@ -15,13 +15,21 @@ from basketry.engine.catalog import Catalog
 from basketry.engine.connection import Database, expand_home
 from basketry.engine.session import Engine, Progress, Trace
 from basketry.engine.shares import Share, Threshold, optional_number
+from basketry.hiding.request import (
+    HidingOptions,
+    Request,
+    SensitiveOptions,
+    take_patterns,
+    take_thresholds,
+)
 from basketry.inputs import datasets
+from basketry.inputs.derived import Derivation
 from basketry.inputs.lines import store
 from basketry.inputs.reading import Reading, ReadingOptions
 from basketry.inputs.sources import locate, open_source, read
 from basketry.mining import commands as mining
 from basketry.mining.selection import Items, Selection
-from basketry.results import Dataset, Mining
+from basketry.results import Dataset, Hiding, Mining, Verification
 
 Options = ParamSpec("Options")
 Returned = TypeVar("Returned")
@@ -198,6 +206,63 @@ class Workspace:
         chosen.contains("antecedent || consequent", contains)
         chosen.order(sort, ascending, limit)
         return chosen.of(mining.ensure_rules(self._catalog, entry, wanted))
+
+    @_job
+    def hide(
+        self,
+        source: object,
+        *,
+        method: str = "price",
+        out: FilePath | None = None,
+        in_place: bool = False,
+        dry_run: bool = False,
+        name: str | None = None,
+        no_copy: bool = False,
+        replace: bool = False,
+        **options: Unpack[HidingOptions],
+    ) -> Hiding:
+        """Delete lines, on a copy by default, until no sensitive pattern can be mined."""
+        from basketry.hiding import job
+        from basketry.hiding.methods import method_name
+
+        rest, method = dict(options), method_name(method)
+        patterns, request = take_patterns(rest), Request.take(rest)
+        request.check_fits(method)
+        inputs = (source, options.get("sensitive"))
+        to = job.Destination(stored.destination(self._catalog, out, inputs), in_place, dry_run)
+        derivation = Derivation.open(
+            self._catalog,
+            "hide",
+            source,
+            Reading.parse(rest),
+            name=name,
+            suffix="_hidden",
+            copy=not no_copy,
+            replace=replace,
+        )
+        done = job.hide(derivation, patterns, request, method, to)
+        unstored = done.tables.items() if dry_run else ()
+        kept = {view: self._engine.keep(f"from {table}") for view, table in unstored}
+        return Hiding(self._catalog, done.entry, kept)
+
+    @_job
+    def verify(
+        self, source: object, *, original: object = None, **options: Unpack[SensitiveOptions]
+    ) -> Verification:
+        """Check whether any sensitive pattern can be mined from a source."""
+        from basketry.hiding.verify import verify
+
+        rest = dict(options)
+        patterns, at = take_patterns(rest), take_thresholds(rest)
+        visible, rows = verify(self._catalog, source, original, patterns, at, Reading.parse(rest))
+        return Verification(list(map(str, visible)), self._engine.keep(rows))
+
+    @_job
+    def undo(self, name: str) -> int:
+        """Put back the rows that `hide` deleted in place, and return their number."""
+        from basketry.hiding.in_place import undo
+
+        return undo(self._catalog, name)
 
     @_job
     def export(self, name: str, file: FilePath) -> Path:

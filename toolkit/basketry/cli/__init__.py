@@ -3,10 +3,10 @@
 import io
 import sys
 
-from basketry.cli import data, mining
+from basketry.cli import data, hiding, mining
 from basketry.cli.app import app
 
-__all__ = ["app", "data", "main", "mining"]
+__all__ = ["app", "data", "hiding", "main", "mining"]
 
 
 def main() -> None:

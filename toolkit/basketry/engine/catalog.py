@@ -178,6 +178,38 @@ class Catalog:
     def add_view(self, entry: Entry, suffix: str, query: str) -> Table:
         return self._add(entry, suffix, "view", query)
 
+    def add_result(self, entry: Entry, suffix: str, query: str) -> Table:
+        """Store a query's rows behind a view."""
+        self.add_table(entry, f"_{suffix}", query)
+        return self.add_view(entry, suffix, f"from {entry.bare(f'_{suffix}')}")
+
+    def own_tables(self, purpose: str) -> list[Table]:
+        """The catalog's own table for some purpose, from each home that has one."""
+        name = f"catalog__{purpose}"
+        return [home.table(name) for home in self._homes() if name in self._relations(home)]
+
+    def create_own_table(self, purpose: str, columns: str) -> Table:
+        table = self.home.table(f"catalog__{purpose}")
+        self.engine.run(f"create table if not exists {table} ({columns})")
+        return table
+
+    def refuse_loss(self, name: str, replace: bool) -> None:
+        """Refuse to replace a name's lines if what goes with them cannot be recomputed."""
+        for entry in [] if replace else self.entries(name):
+            if held := entry.parameters.get("irreplaceable"):
+                raise UsageError(
+                    f"The name {name!r} holds {held}, which would be lost. "
+                    "Choose another with --name, or add --replace."
+                )
+
+    def is_free(self, name: str) -> bool:
+        """Whether lines could go under a name with no collision and no loss."""
+        try:
+            self.refuse_loss(self.check_name(name), replace=False)
+        except UsageError:
+            return False
+        return True
+
     def drop(self, entries: list[Entry]) -> None:
         with self.engine.transaction():
             for entry in reversed(entries):

@@ -24,6 +24,10 @@ class LimitError(BasketryError):
     """The job is past a stated limit."""
 
 
+class HidingError(BasketryError):
+    """Hiding or its undoing could not be done safely, and so nothing was changed."""
+
+
 class DatabaseError(BasketryError):
     """DuckDB refused or failed. `statement` holds the SQL that it was given, if any."""
 

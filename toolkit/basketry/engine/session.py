@@ -49,7 +49,7 @@ class Engine:
         self._prefix, self._serial = f"basketry_{secrets.token_hex(3)}", count(1)
         self._scratch: set[Table] = set()
         self._cleanup: ExitStack | None = None
-        self._writing = False
+        self._writing = self._quiet = False
         self._remembered: dict[str, Any] = {}
 
     def close(self) -> None:
@@ -81,6 +81,10 @@ class Engine:
             return self.connection.sql(query)
         except duckdb.Error as error:
             raise DatabaseError(explain(error), query) from error
+
+    def keep(self, query: str) -> duckdb.DuckDBPyRelation:
+        """A query's rows in Python's memory, where they outlive the job's scratch tables."""
+        return self.relation(query).materialize()
 
     def columns(self, query: str) -> dict[str, str]:
         """The names and types of a query's columns."""
@@ -197,8 +201,19 @@ class Engine:
 
     def remark(self, text: str, level: int = logging.INFO) -> None:
         """Tell the user something beside the result."""
+        if self._quiet:
+            return
         self.remarks.append(text)
         log.log(level, "%s", text)
+
+    @contextmanager
+    def quiet(self) -> Iterator[None]:
+        """For work on our own files, which the user has no need to hear of."""
+        before, self._quiet = self._quiet, True
+        try:
+            yield
+        finally:
+            self._quiet = before
 
     def warn(self, text: str) -> None:
         """A remark that Python shows even where logging is not set up."""

@@ -1,6 +1,6 @@
 """SQL rendering. Every value is quoted unless it is marked as SQL."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from numbers import Integral, Real
@@ -79,3 +79,12 @@ def _environment() -> jinja2.Environment:
 def render(template: str, /, **values: object) -> Sql:
     """The statement in `sql/<template>.sql`, with `values` quoted into it."""
     return Sql(_environment().get_template(f"{template}.sql").render(values))
+
+
+def literal_rows(columns: Mapping[str, str], rows: Sequence[Sequence[object]]) -> Sql:
+    """A query for a few rows from Python, given the name and SQL type of each column."""
+    typed = [
+        (identifier(name), Sql(kind), [row[place] for row in rows])
+        for place, (name, kind) in enumerate(columns.items())
+    ]
+    return render("catalog/rows", columns=typed)

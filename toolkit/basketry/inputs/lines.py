@@ -31,6 +31,11 @@ class Lines:
     # Changes when the lines or their types do, whatever their order.
     fingerprint: str
 
+    @property
+    def default_name(self) -> str:
+        """For a source with no name of its own."""
+        return f"frame_{self.fingerprint[:8]}"
+
     @classmethod
     def of(cls, engine: Engine, table: Table) -> "Lines":
         return cls(table, *engine.row(render("load/summary", lines=table)))
@@ -46,6 +51,7 @@ class Source:
     # Whether the lines are stored as a dataset, or only their results.
     copied: bool
     parameters: dict[str, Any]
+    replace: bool = False
 
 
 def distinct_lines(engine: Engine, pairs: Pairs, label: str) -> Lines:
@@ -84,6 +90,7 @@ def store(catalog: Catalog, source: Source) -> Entry:
     parameters = source.parameters | {"lines": lines.size, "fingerprint": lines.fingerprint}
     if held and (held.kind, held.source, held.parameters) == (kind, str(source.origin), parameters):
         return held
+    catalog.refuse_loss(source.name, source.replace)
     with catalog.publish(source.name, kind, str(source.origin), lines.baskets, parameters) as entry:
         if source.copied:
             catalog.add_table(entry, "", f"select tid, item from {lines.table}")

@@ -22,17 +22,22 @@ class Pairs:
 
 def choose_pairs(engine: Engine, rows: Sql | Table, reading: Reading) -> Pairs:
     """The chosen columns of a table or bracketed query, in their own types."""
+    tid, item, description = line_ids(engine, rows, reading)
+    kept = filtered(engine, rows, reading.where)
+    return Pairs(render("load/pairs", rows=kept, tid=tid, item=item), description)
+
+
+def line_ids(engine: Engine, rows: Sql | Table, reading: Reading) -> tuple[Sql, Sql, str]:
+    """Expressions for the tid and the item of a row, and a description of the choice."""
     columns = engine.columns(f"from {rows}")
     tids, item = pair_columns(list(columns), reading)
     if columns[item].endswith("]") or columns[item].startswith(("STRUCT", "MAP", "UNION")):
         raise UsageError(f"The column {item!r} holds {columns[item]}, not one item a row.")
-    query = render(
-        "load/pairs",
-        rows=filtered(engine, rows, reading.where),
-        tid=basket_id({tid: id_value(tid, columns[tid]) for tid in tids}),
-        item=id_value(item, columns[item]),
+    return (
+        basket_id({tid: id_value(tid, columns[tid]) for tid in tids}),
+        id_value(item, columns[item]),
+        f"a row a line (--tid {','.join(tids)} --item {item})",
     )
-    return Pairs(query, f"a row a line (--tid {','.join(tids)} --item {item})")
 
 
 def filtered(engine: Engine, rows: Sql | Table, where: str | None) -> Sql | Table:

@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
 from basketry.engine.errors import InputError, UsageError, did_you_mean
@@ -27,6 +28,11 @@ class Located:
     target: object
     reading: Reading
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        # JSON has no tuples, and parameters are compared with their stored form.
+        return {"reading": json.loads(json.dumps(self.reading.given(), default=int))}
+
 
 def open_source(
     catalog: Catalog,
@@ -49,15 +55,13 @@ def open_source(
     if name is not None:
         claim_name(catalog, name, located.origin, replace)
     lines = read(catalog, located)
-    name = claim_name(catalog, name or f"frame_{lines.fingerprint[:8]}", located.origin, replace)
+    name = claim_name(catalog, name or lines.default_name, located.origin, replace)
     if copy is None:
         held = catalog.find(name, *LINE_KINDS)
         again = held and held.source == str(located.origin) and located.origin.kind != "frame"
         in_place = located.origin.kind in ("table", "dataset")
         copy = not in_place or bool(again and held and held.kind == "dataset")
-    # JSON has no tuples, and parameters are compared with their stored form.
-    parameters = json.loads(json.dumps({"reading": located.reading.given()}, default=int))
-    return Source(lines, name, located.origin, copy, parameters)
+    return Source(lines, name, located.origin, copy, located.parameters, replace)
 
 
 def read(catalog: Catalog, located: Located) -> Lines:
@@ -65,6 +69,8 @@ def read(catalog: Catalog, located: Located) -> Lines:
     label = str(located.name or "the source")
     engine.stage(f"Reading {label}")
     if isinstance(target, Entry):
+        if not target.baskets:
+            raise InputError(f"The dataset {label!r} has no lines.")
         if not reading.given():
             return Lines.of(engine, target.table())
         pairs = choose_pairs(engine, target.table(), reading)

@@ -21,7 +21,7 @@ TIE_BREAKS = {
 }
 
 
-def item_texts(items: Items) -> list[str]:
+def item_texts(items: object) -> list[str]:
     """Items as text. One string is a comma-separated list with CSV quoting."""
     if isinstance(items, str):
         try:

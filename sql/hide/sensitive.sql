@@ -1,0 +1,20 @@
+-- Each pattern as it was given, in the data's own items, with what was measured of it.
+with sides as (
+    select
+        id,
+        list(item order by item asc) as items
+    from {{ members }}
+    group by id
+)
+
+select
+    facts.pattern,
+    whole.items,
+    antecedent.items as antecedent,
+    consequent.items as consequent,
+    facts.* exclude (id, pattern)
+from {{ facts }} as facts
+left join sides as whole on facts.id * 3 = whole.id
+left join sides as antecedent on facts.id * 3 + 1 = antecedent.id
+left join sides as consequent on facts.id * 3 + 2 = consequent.id
+order by facts.id asc

@@ -1,0 +1,92 @@
+"""The commands that hide sensitive patterns, and check that they are hidden."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from basketry.cli import options as o
+from basketry.cli.app import command
+
+if TYPE_CHECKING:
+    from basketry.cli.printing import Printer
+    from basketry.workspace import Workspace
+
+SENSITIVE = (
+    o.option("itemset", "A,B", "A sensitive itemset. Repeat it for more.", list[str]),
+    o.option("rule", "'A,B => C'", "A sensitive rule. Repeat it for more.", list[str]),
+    o.option("sensitive", "FILE", "A file with a sensitive itemset or rule on each line."),
+    *o.THRESHOLD,
+    o.MIN_CONFIDENCE,
+)
+HOW = (
+    o.option("by", "support|confidence", "What is lowered to hide a rule (default support)."),
+    o.option("margin", "SHARE|N", "The widest secret margin under the threshold (default 10%)."),
+    o.option("decoys", "N", "Harmless itemsets to hide beside each secret that stands out.", int),
+    o.SEED,
+    o.option("window", "K", "For swa: the baskets in a window (default all).", int),
+    o.option("disclosure", "SHARE", "For iga and swa: the share of baskets to leave untreated."),
+)
+SUMMARY_COLUMNS = (
+    "method",
+    "deletions",
+    "fewest_deletions",
+    "lost",
+    "protected",
+    "misses_cost",
+    "dissimilarity",
+)
+
+
+def patterns_as_lists(options: dict[str, Any]) -> dict[str, Any]:
+    """On a command line, each --itemset is one pattern, even if it is a single item."""
+    return options | {"itemset": [f"{text}," for text in options.get("itemset", [])]}
+
+
+@command(
+    o.SOURCE,
+    *SENSITIVE,
+    o.option(
+        "method",
+        "METHOD",
+        "price (default), alg2b, iga, swa, hybrid, aggregate, disaggregate, bba, maxmin1, maxmin2.",
+    ),
+    *HOW,
+    o.option("out", "FILE", "Write the release, which is the only thing that is safe to share."),
+    o.flag("in-place", "Delete from your own table. `undo` puts the rows back."),
+    o.flag("dry-run", "Report, and change nothing."),
+    *o.READING,
+    *o.NAMING,
+    o.NO_COPY,
+    example='basketry hide data/shop.csv --itemset "beer,diapers" --min-support 1% --out safe.csv',
+)
+def hide(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Delete lines until no sensitive pattern can be mined."""
+    hidden = workspace.hide(**patterns_as_lists(options))
+    printer.say(f"{hidden}.")
+    printer.relation(hidden.summary, SUMMARY_COLUMNS)
+
+
+@command(
+    o.SOURCE,
+    *SENSITIVE,
+    o.option("original", "SOURCE", "The data before hiding, to check the items' spelling in."),
+    *o.READING,
+    example='basketry verify data/shop.csv --itemset "beer,parmesan" --min-support 1%',
+    stores=False,
+)
+def verify(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Check that no sensitive pattern can be mined. Exit 1 if one can."""
+    checked = workspace.verify(**patterns_as_lists(options))
+    columns = ("pattern", "count", "min_count", "confidence", "is_hidden")
+    printer.relation(checked.patterns, columns, limit=2**31)
+    printer.say(f"{checked}.")
+    if not checked:
+        raise typer.Exit(1)
+
+
+@command(o.STORED_NAME, example="basketry undo sales_hidden", stores=False)
+def undo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Put back the rows that `hide --in-place` deleted."""
+    printer.say(f"Put back {workspace.undo(**options):,} rows.")

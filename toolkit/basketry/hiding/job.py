@@ -1,0 +1,189 @@
+"""The command `hide`: plan, delete in one transaction, count again, and only then commit."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from basketry.engine.catalog import Catalog, Entry
+from basketry.engine.errors import HidingError
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql, Table, literal_rows, render
+from basketry.hiding import exposure
+from basketry.hiding.in_place import UserTable
+from basketry.hiding.measures import Measures
+from basketry.hiding.patterns import Pattern, require_known
+from basketry.hiding.planning import Plan, make_plan, survey
+from basketry.hiding.request import Request
+from basketry.hiding.secrecy import Seed, choose_seed, save_seed
+from basketry.hiding.visibility import look_for
+from basketry.inputs.derived import Derivation
+from basketry.inputs.lines import Lines
+from basketry.inputs.reading import Reading
+from basketry.inputs.sources import locate, read
+from basketry.mining.counting import NamedItems
+from basketry.outputs.files import write_file
+
+
+@dataclass(frozen=True)
+class Destination:
+    """What becomes of the plan."""
+
+    out: Path | None
+    in_place: bool
+    dry_run: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # The entry is stored unless the run was dry.
+    entry: Entry
+    # A scratch table for each view, by its suffix.
+    tables: dict[str, Table]
+
+
+def hide(
+    derivation: Derivation, patterns: list[Pattern], request: Request, method: str, to: Destination
+) -> Outcome:
+    catalog = derivation.catalog
+    engine = catalog.engine
+    table = UserTable.behind(catalog, derivation.located) if to.in_place else None
+    if not to.dry_run:
+        derivation.claim(table.origin if table else None)
+    original = survey(engine, derivation.lines, request, with_band=request.decoys > 0)
+    require_known(patterns, original.item_counts)
+    seed = choose_seed(catalog, patterns, request.seed)
+    plan = make_plan(original, patterns, request, method, seed)
+    tables = _measure(plan)
+    _remark(catalog, plan, seed, request, to)
+    released = plan.release.lines
+    parameters = {"method": method, **request.parameters(original.lines.baskets)}
+    held = catalog.find(derivation.name, "hiding")
+    entry = Entry(
+        catalog.home, derivation.name, "hiding", derivation.source, released.baskets, parameters
+    )
+    if to.dry_run:
+        engine.remark("This was a dry run: nothing was changed or written.")
+        return Outcome(entry, tables)
+    # The same release again loses nothing, so its record is carried over.
+    same = held and not table and held.parameters.get("release") == released.fingerprint
+    exports = held.parameters["exports"] if held and same else []
+    parameters |= {"release": released.fingerprint, "exports": exports}
+    if to.out and (path := str(to.out.resolve())) not in exports:
+        exports.append(path)
+    if table or exports:
+        parameters["irreplaceable"] = (
+            "an undo log" if table else "the record of an exported release"
+        )
+    if same and held and "__undo" not in held.objects:
+        derivation = replace(derivation, replace=True)
+    catalog.refuse_loss(derivation.name, derivation.replace)
+    if to.out:
+        _warn_of_other_releases(catalog, entry)
+
+    def commit(draft: Path | None = None) -> None:
+        if draft and released.size:
+            _check_file(catalog, draft, plan, request)
+        with engine.transaction():
+            _apply(derivation, plan, request, table, entry, tables)
+            save_seed(catalog, seed)
+
+    if to.out:
+        # The file lands only after the commit, so no release ever exists without its seed.
+        engine.stage(f"Writing {to.out.name}")
+        write_file(engine, f"from {released.table}", to.out, lines=True, check=commit)
+    else:
+        commit()
+    return Outcome(entry, tables)
+
+
+def _warn_of_other_releases(catalog: Catalog, new: Entry) -> None:
+    for old in catalog.entries():
+        exports = old.parameters.get("exports") if old.source == new.source else None
+        if exports and old.parameters["release"] != new.parameters["release"]:
+            catalog.engine.warn(
+                f"{exports[-1]} is another release of the same data. Whoever has both can unite "
+                "them, and so get deleted lines back."
+            )
+
+
+def _apply(
+    derivation: Derivation,
+    plan: Plan,
+    request: Request,
+    table: UserTable | None,
+    result: Entry,
+    tables: dict[str, Table],
+) -> None:
+    catalog, engine = derivation.catalog, derivation.catalog.engine
+    engine.stage("Deleting")
+    if table:
+        undo_log = table.delete(plan.deletions)
+        lines = table.lines()
+    else:
+        # The DELETE runs on a nameless copy, so that raw lines never bear the release's name.
+        copy = engine.scratch("copy", f"from {plan.original.lines.table}")
+        planned = render("hide/is_planned", plan=plan.deletions, tid=Sql("tid"), item=Sql("item"))
+        engine.run(render("hide/delete", target=copy, is_planned=planned))
+        lines = Lines.of(engine, copy)
+    _require_hidden(engine, lines, plan, request, "The data after the deletions")
+    derivation.store(lines, {}, in_place=table is not None)
+    with catalog.publish(
+        result.name, "hiding", result.source, lines.baskets, result.parameters
+    ) as entry:
+        for suffix, rows in tables.items():
+            catalog.add_result(entry, suffix, f"from {rows}")
+        if table:
+            catalog.add_table(entry, "__undo", f"from {undo_log}")
+            table.drop_stale_results()
+
+
+def _require_hidden(engine: Engine, lines: Lines, plan: Plan, request: Request, what: str) -> None:
+    """Count again, with the N of these lines. They must be hidden, and exactly as planned."""
+    found = look_for(NamedItems(engine, lines), list(plan.after), request.at)
+    planned = plan.release.lines
+    if visible := [pattern for pattern, seen in found.items() if seen.is_visible]:
+        raise HidingError(f"{what} still shows {visible[0]}. Nothing was changed. Run it again.")
+    if (found, lines.baskets, lines.size) != (plan.after, planned.baskets, planned.size):
+        raise HidingError(f"{what} is not as it was planned. Nothing was changed. Run it again.")
+
+
+def _check_file(catalog: Catalog, draft: Path, plan: Plan, request: Request) -> None:
+    with catalog.engine.quiet():
+        lines = read(catalog, locate(catalog, draft, Reading()))
+    _require_hidden(catalog.engine, lines, plan, request, "The written file")
+    catalog.engine.discard(lines.table)
+
+
+def _measure(plan: Plan) -> dict[str, Table]:
+    engine, measures = plan.original.engine, Measures(plan)
+    checks = exposure.check_release(plan.release, {each.items for each in plan.treated})
+    for check in checks:
+        if check.is_exposed:
+            engine.warn(
+                f"Exposure ({check.name}): a partner can draw up a list of {check.listed} itemsets "
+                f"of which {check.sensitive} are sensitive. See the exposure view."
+            )
+    queries = {
+        "_hiding": measures.summary_query(),
+        "_sensitive": measures.sensitive(),
+        "_deletions": f"from {plan.deletions} order by tid asc, item asc",
+        "_side_effects": measures.side_effects(),
+        "_exposure": literal_rows(exposure.COLUMNS, [check.row() for check in checks]),
+    }
+    return {suffix: engine.scratch("result", query) for suffix, query in queries.items()}
+
+
+def _remark(catalog: Catalog, plan: Plan, seed: Seed, request: Request, to: Destination) -> None:
+    engine = catalog.engine
+    if already := len(plan.before) - len(plan.seen):
+        engine.remark(f"{already} of {len(plan.before)} sensitive patterns were hidden already.")
+    if not plan.release.lines.size:
+        engine.warn("Hiding these patterns leaves no line at all.")
+    if seed.unsaved_key is None or request.seed is not None or not plan.seen:
+        return
+    if to.dry_run:
+        engine.remark("A dry run stores no seed, so the real run's figures will differ a little.")
+    elif catalog.read_only or not catalog.path:
+        engine.warn(
+            "This database cannot keep the secret seed, so another run would give another release, "
+            "and two releases can be united. Use a database file, or a secret --seed."
+        )

@@ -1,0 +1,125 @@
+"""The sensitive itemsets and rules, as the user writes them."""
+
+import csv
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from basketry.engine.connection import expand_home
+from basketry.engine.errors import InputError, LimitError, UsageError, did_you_mean
+from basketry.inputs.text import RawFile
+from basketry.mining.selection import item_texts
+
+MAX_PATTERNS = 10_000
+# An arrow outside quotes: an even number of them follows it.
+ARROW = re.compile(r'\s*(?:==?>|⇒)\s*(?=(?:[^"]*"[^"]*")*[^"]*$)')
+
+
+@dataclass(frozen=True, order=True)
+class Pattern:
+    """An itemset, or a rule if it has an antecedent. Items are sorted text."""
+
+    antecedent: tuple[str, ...]
+    consequent: tuple[str, ...]
+
+    @classmethod
+    def of(cls, consequent: Iterable[str], antecedent: Iterable[str] | None = None) -> "Pattern":
+        left, right = set(antecedent or ()) - {""}, set(consequent) - {""}
+        pattern = cls(tuple(sorted(left)), tuple(sorted(right)))
+        if not right or (antecedent is not None and not left):
+            raise UsageError('A pattern has no items on one side. Write "a,b" or "a,b => c".')
+        if left & right:
+            raise UsageError(f"The rule {pattern} has an item on both sides. Remove it from one.")
+        return pattern
+
+    @property
+    def items(self) -> frozenset[str]:
+        return frozenset(self.antecedent + self.consequent)
+
+    def __str__(self) -> str:
+        sides = [side for side in (self.antecedent, self.consequent) if side]
+        return " => ".join(", ".join(map(_quoted, side)) for side in sides)
+
+
+def gather(
+    itemset: object, rule: object, sensitive: str | os.PathLike[str] | None
+) -> list[Pattern]:
+    """The patterns of all three options, each once, in an order that does not depend on theirs."""
+    patterns = {
+        _from_text(each) if isinstance(each, str) else Pattern.of(item_texts(each))
+        for each in _several(itemset)
+    }
+    patterns |= set(map(_rule, _several(rule)))
+    if sensitive is not None:
+        patterns |= set(_from_file(expand_home(sensitive)))
+    if not patterns:
+        raise UsageError(
+            'Say what is sensitive: --itemset "a,b", --rule "a => b" or --sensitive FILE.'
+        )
+    if len(patterns) > MAX_PATTERNS:
+        raise LimitError(
+            f"There are {len(patterns):,} sensitive patterns, and the limit is {MAX_PATTERNS:,}. "
+            "Give only the smallest ones: their supersets are hidden with them."
+        )
+    return sorted(patterns)
+
+
+def require_known(patterns: list[Pattern], known: Collection[str], cure: str = "") -> None:
+    """A mistyped item is in no basket, and so would pass for hidden."""
+    for pattern in patterns:
+        for item in sorted(pattern.items):
+            if item not in known:
+                near = did_you_mean(item, known)
+                raise UsageError(f"The sensitive item {item!r} is not in the data.{near}{cure}")
+
+
+def _several(given: object) -> list[object]:
+    """A list holds patterns. Anything else, such as a text, a set or a tuple, is one pattern."""
+    if isinstance(given, list):
+        if len(given) > 1 and all(_is_bare_item(each) for each in given):
+            raise UsageError(
+                f"{given!r} could be one pattern or {len(given)}. For one, pass a set or a tuple; "
+                "for several, a list of those."
+            )
+        return given
+    return [] if given is None else [given]
+
+
+def _is_bare_item(given: object) -> bool:
+    if isinstance(given, str):
+        return "," not in given and not ARROW.search(given)
+    return not isinstance(given, Iterable)
+
+
+def _rule(given: object) -> Pattern:
+    if isinstance(given, str):
+        if (pattern := _from_text(given)).antecedent:
+            return pattern
+    elif isinstance(given, tuple | list) and len(given) == 2:
+        return Pattern.of(item_texts(given[1]), item_texts(given[0]))
+    raise UsageError(f'{given!r} is not a rule. Write it like "a,b => c".')
+
+
+def _from_text(text: str, spaced: bool = False) -> Pattern:
+    sides = [side.split() if spaced else item_texts(side) for side in ARROW.split(text.strip())]
+    if len(sides) > 2:
+        raise UsageError(f"{text!r} has more than one arrow. Quote an item that holds one.")
+    return Pattern.of(*reversed(sides))
+
+
+def _from_file(path: Path) -> Iterator[Pattern]:
+    file = RawFile.open(path)
+    lines = re.split(r"\r\n|\r|\n", file.decode()[0])
+    for number, line in enumerate(lines, start=1):
+        if line.strip(" \t,;"):
+            try:
+                yield _from_text(line, spaced=file.extension == ".dat")
+            except (UsageError, csv.Error) as error:
+                raise InputError(f"{path.name}, line {number}: {error}") from error
+
+
+def _quoted(item: str) -> str:
+    plain = item == item.strip() and not re.search('[,"⇒]|=>', item)
+    return item if plain else '"' + item.replace('"', '""') + '"'

@@ -1,0 +1,78 @@
+"""New lines made from a source, as by `noise` and `hide`, and the names of both."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
+from basketry.engine.errors import UsageError
+from basketry.inputs.lines import Lines, Origin, Source, claim_name, store
+from basketry.inputs.reading import Reading
+from basketry.inputs.sources import Located, locate, read
+
+
+@dataclass(frozen=True)
+class Derivation:
+    catalog: Catalog
+    command: str
+    located: Located
+    # The source's lines and name.
+    lines: Lines
+    source_name: str
+    # The name of the new lines.
+    name: str
+    copy: bool
+    replace: bool
+
+    @classmethod
+    def open(
+        cls,
+        catalog: Catalog,
+        command: str,
+        source: object,
+        reading: Reading,
+        *,
+        name: str | None,
+        suffix: str,
+        copy: bool,
+        replace: bool,
+    ) -> "Derivation":
+        located = locate(catalog, source, reading)
+        lines = read(catalog, located)
+        source_name = located.name or lines.default_name
+        name = catalog.check_name(source_name + suffix if name is None else name)
+        if name.lower() == source_name.lower():
+            raise UsageError(f"{name!r} is the name of the source. Choose another with --name.")
+        return cls(catalog, command, located, lines, source_name, name, copy, replace)
+
+    @property
+    def origin(self) -> Origin:
+        # A file and the dataset that was loaded from it are one source.
+        return Origin(self.command, self.source_name)
+
+    @property
+    def source(self) -> str:
+        return str(self.origin)
+
+    def claim(self, origin: Origin | None = None) -> None:
+        claim_name(self.catalog, self.name, origin or self.origin, self.replace)
+
+    def store(self, lines: Lines, parameters: dict[str, Any], in_place: bool = False) -> Entry:
+        """Store the new lines, or with `in_place` a pointer to the source that now holds them."""
+        self._keep_source()
+        origin = self.located.origin if in_place else self.origin
+        parameters = self.located.parameters if in_place else parameters
+        name = self.catalog.check_name(self.name)
+        return store(
+            self.catalog, Source(lines, name, origin, not in_place, parameters, self.replace)
+        )
+
+    def _keep_source(self) -> None:
+        """A file or a frame becomes a dataset, unless its name is in use for other lines."""
+        catalog, origin = self.catalog, self.located.origin
+        if not self.copy or origin.kind not in ("file", "frame"):
+            return
+        held = catalog.find(self.source_name, *LINE_KINDS)
+        if (held and held.source != str(origin)) or not catalog.is_free(self.source_name):
+            return
+        name = catalog.check_name(self.source_name)
+        store(catalog, Source(self.lines, name, origin, True, self.located.parameters))

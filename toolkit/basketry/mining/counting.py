@@ -1,0 +1,49 @@
+"""Counting given itemsets on any lines, frequent or not."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql, Table, render
+from basketry.inputs.lines import Lines
+
+# Longer blocks mean fewer rows, but more empty bits on small data.
+BLOCK_BITS = 8192
+
+
+def count_itemsets(engine: Engine, lines: Lines, itemsets: Table | Sql) -> Table:
+    """Rows of (id, count) for rows of (id, items). An itemset in no basket may get no row."""
+    if isinstance(itemsets, Table) and itemsets.database == "temp" and not itemsets.rows:
+        return engine.scratch("counts", "select 0 as id, 0::bigint as count where false")
+    members = Sql(f"({render('count/members', itemsets=itemsets)})")
+    return _count(engine, lines, members)
+
+
+def _count(engine: Engine, lines: Lines, members: Table | Sql) -> Table:
+    bits = max(1, min(BLOCK_BITS, lines.baskets))
+    return engine.step("count/itemsets", lines=lines.table, members=members, bits=bits)
+
+
+class NamedItems:
+    """Some lines, asked about by the text of their items."""
+
+    def __init__(self, engine: Engine, lines: Lines) -> None:
+        self.engine, self.lines = engine, lines
+        self.vocabulary = engine.step("count/vocabulary", lines=lines.table)
+
+    @cached_property
+    def item_counts(self) -> dict[str, int]:
+        return dict(self.engine.rows(f"select text, count from {self.vocabulary}"))
+
+    def members(self, itemsets: Sequence[Collection[str]]) -> Table:
+        """Rows of (id, length, item), where the id is the itemset's place in the list."""
+        rows = [(place, len(each), text) for place, each in enumerate(itemsets) for text in each]
+        ids, lengths, texts = ([row[column] for row in rows] for column in range(3))
+        return self.engine.step(
+            "count/named_members", ids=ids, lengths=lengths, texts=texts, vocabulary=self.vocabulary
+        )
+
+    def count(self, itemsets: Sequence[Collection[str]]) -> list[int]:
+        counted = _count(self.engine, self.lines, self.members(itemsets))
+        counts: dict[int, int] = dict(self.engine.rows(f"from {counted}"))
+        return [counts.get(place, 0) for place in range(len(itemsets))]
