@@ -52,28 +52,28 @@ class _Weights:
         self.places = np.flatnonzero(has_victim.any(axis=0))
         has_victim = has_victim[:, self.places]
         is_inside = np.isin(itemsets[self.places], [*secret.items, NO_ITEM]).all(axis=1)
-        self._interval_ends = np.vstack([has_victim, has_victim & is_inside]).astype(np.float64)
+        self._interval_ends = np.vstack([has_victim & is_inside, has_victim]).astype(np.float64)
 
         self.counts = counts[self.places]
         self._min_count = problem.min_count
         self._original = problem.protected_counts[problem.is_border][self.places]
-        self._step = ONE // np.maximum(self._original - problem.min_count, 1)
+        self._step = ONE / np.maximum(self._original - problem.min_count, 1)
         self._penalty = len(itemsets) + 1
         self.now = self._weigh()
 
     def _weigh(self) -> Floats:
         return np.where(
             self.counts > self._min_count,
-            (self._original + 1 - self.counts) * self._step,
+            np.rint((self._original + 1 - self.counts) * self._step),
             (self._penalty + self._min_count - self.counts) * ONE,
-        ).astype(np.float64)
+        )
 
     def lower_counts(self, touched: Ints) -> None:
         self.counts[touched] -= 1
         self.now = self._weigh()
 
     def least_impact(self) -> int:
-        """An item whose impact interval no other lies below: by the high end, then the low."""
+        """An item whose impact interval no other lies below: by the low end, then the high."""
         ends = self._interval_ends.dot(self.now).tolist()
         return min(zip(ends, ends[len(self._victims) :], self._victims, strict=False))[2]
 

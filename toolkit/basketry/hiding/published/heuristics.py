@@ -26,14 +26,15 @@ def iga(problem: Problem, tuning: Tuning) -> Deletions:
     conflicts = np.zeros_like(ledger.lengths)
     for secret in problem.secrets:
         conflicts[ledger.holders(secret)] += 1
-    for secret, label in _labelled(problem).items():
+    labels = _labels(problem)
+    for secret in problem.secrets:
         holders = ledger.holders(secret)
         if tuning.disclosure is None:
             spared = secret.limit
         else:
             spared = int(secret.count * tuning.disclosure)
         for basket in _all_but(spared, holders, -conflicts):
-            ledger.delete(basket, label)
+            ledger.delete(basket, labels[secret])
     return ledger.deletions()
 
 
@@ -67,8 +68,8 @@ def _all_but(spared: int, holders: Ints, keys: Ints) -> list[int]:
     return ranked[: max(0, len(ranked) - spared)]
 
 
-def _labelled(problem: Problem) -> dict[Secret, int]:
-    """Each secret with the label of its group, the largest groups first."""
+def _labels(problem: Problem) -> dict[Secret, int]:
+    """The rarest item common to each secret's group. Of several groups it stays in the largest."""
     groups = defaultdict(list)
     for secret in problem.secrets:
         for item in secret.victims:
@@ -88,7 +89,8 @@ def _labelled(problem: Problem) -> dict[Secret, int]:
 
 def _shared_out(total: int, sizes: Ints) -> Ints:
     """Whole numbers in proportion to `sizes` that add up to `total`."""
-    return np.diff(-(-total * sizes.cumsum() // sizes.sum()), prepend=0)
+    shares: Ints = np.diff(-(-total * sizes.cumsum() // sizes.sum()), prepend=0)
+    return shares
 
 
 def _share_of(sizes: Ints, share: Fraction) -> Ints:
