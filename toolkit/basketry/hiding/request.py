@@ -14,7 +14,7 @@ from basketry.hiding.visibility import Thresholds
 from basketry.inputs.reading import ReadingOptions
 
 # More decoys bury a secret deeper among them, and each is a harmless itemset lost.
-DEFAULT_DECOYS = 1
+DEFAULT_DECOYS = 2
 
 
 class SensitiveOptions(ReadingOptions, total=False):
