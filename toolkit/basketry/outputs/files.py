@@ -12,7 +12,7 @@ from basketry.engine.templates import Sql, quote, render
 from basketry.inputs.cells import trimmed
 from basketry.outputs.values import json_columns, parquet_columns, text_columns
 
-__all__ = ["check_destination", "json_columns", "text_columns", "write_file"]
+__all__ = ["check_destination", "check_place", "json_columns", "text_columns", "write_file"]
 
 # COPY's options for each text format. Any of them may be followed by .gz.
 TEXT_FORMATS = {
@@ -28,10 +28,15 @@ LINES_ONLY = (".dat", ".duckdb")
 
 def check_destination(path: Path, protected: Iterable[Path]) -> None:
     """Refuse, before any work is done, a path that cannot or must not be written."""
+    check_place(path, protected)
+    _format_of(path)
+
+
+def check_place(path: Path, protected: Iterable[Path]) -> None:
+    """The part of that check which holds for a file of any format."""
     try:
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Name a file in it, such as {path / 'out.csv'}.")
-        _format_of(path)
         if not path.parent.is_dir():
             raise UsageError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
         if path.exists() and any(each.exists() and path.samefile(each) for each in protected):
