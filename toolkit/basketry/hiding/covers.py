@@ -65,3 +65,29 @@ def sizes(covers: Bits) -> Ints:
     """The number of baskets in each cover."""
     counts: Ints = np.bitwise_count(covers).sum(axis=-1, dtype=np.int64)
     return counts
+
+
+def set_bits(bits: Bits) -> tuple[Ints, Ints]:
+    """The rows and columns of the set bits, row by row. Empty words cost next to nothing."""
+    words = np.flatnonzero(bits != 0)
+    places = np.flatnonzero(unpack(bits.ravel()[words], len(words) * WORD_BITS))
+    rows, columns = np.divmod(words, max(1, bits.shape[1]))
+    found = places >> 6
+    return rows[found], (columns * WORD_BITS)[found] + (places & 63)
+
+
+def transposed(bits: Bits, length: int) -> Bits:
+    """A row for each of the first `length` columns."""
+    octets = np.zeros((length, -(-len(bits) // WORD_BITS) * 8), dtype=np.uint8)
+    weights = (1 << np.arange(8, dtype=np.uint8))[:, None]
+    for start in range(0, len(bits), 8):
+        flags = unpack(bits[start : start + 8], length).view(np.uint8)
+        octets[:, start // 8] = (flags * weights[: len(flags)]).sum(axis=0, dtype=np.uint8)
+    return octets.view(np.uint64)
+
+
+def distinct_rows(rows: Bits) -> tuple[Ints, Ints]:
+    """The first row of each kind, and the kind of each row."""
+    seen: dict[bytes, int] = {}
+    kinds = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rows], dtype=np.int64)
+    return np.unique(kinds, return_index=True)[1], kinds
