@@ -2,11 +2,11 @@ import random
 from itertools import combinations
 
 import pytest
-from small_problems import Case, random_case, table_3_case
 
 from basketry.hiding.bound import fewest_deletions
 from basketry.hiding.price import price
 from basketry.hiding.problem import Tuning
+from hiding.small_problems import Case, random_case, table_3_case
 
 
 @pytest.mark.parametrize("seed", range(25))

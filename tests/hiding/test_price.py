@@ -1,8 +1,8 @@
 import pytest
-from small_problems import Case, random_case, table_3_case
 
 from basketry.hiding.price import price
 from basketry.hiding.problem import Tuning
+from hiding.small_problems import Case, random_case, table_3_case
 
 # The secrets of Table 3 of Farea and Karci, with the optimum: itemsets lost, then deletions.
 TABLE_3 = [

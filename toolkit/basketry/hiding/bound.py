@@ -17,7 +17,7 @@ from basketry.hiding.problem import NO_ITEM, Ints, Problem
 Floats = NDArray[np.float64]
 
 # The linear program is solved up to this many links: time against a tight bound.
-MOST_LINKS_TO_SOLVE = 12_000
+MOST_LINKS_TO_SOLVE = 15_000
 # Beyond that, shares are adjusted this often, or until so many links have been visited.
 MOST_ADJUSTMENTS = 150
 MOST_LINK_VISITS = 30_000_000
@@ -85,7 +85,8 @@ def _affordable(holdings: _Holdings, shares: Floats) -> Floats:
     loads = np.bincount(holdings.link_lines, shares[holdings.link_holdings])
     fullest = np.full(len(shares), TOLERANCE)
     np.maximum.at(fullest, holdings.link_holdings, loads[holdings.link_lines])
-    return shares / fullest
+    scaled: Floats = shares / fullest
+    return scaled
 
 
 def _cost(holdings: _Holdings, shares: Floats) -> tuple[float, Floats]:

@@ -117,7 +117,7 @@ def _exposed(
     candidates = np.flatnonzero(reach > rooms)
     candidates = candidates[np.argsort(rooms[candidates], kind="stable")]
     most = min(MOST_TRACKED, MOST_TRACKED_BITS // len(problem.basket_lengths))
-    is_deletable = deletable.any(axis=1)
+    is_deletable = covers.sizes(deletable) > 0
     exposed: dict[tuple[bytes, bytes, int], list[int]] = {}
     for start in range(0, len(candidates), CHUNK):
         if len(exposed) >= most:

@@ -45,7 +45,7 @@ class Prices:
     width: Floats
     log_cap: Floats
 
-    def at(self, room: Floats, itemsets: Ints | slice = slice(None)) -> Floats:
+    def at(self, room: NDArray[np.floating], itemsets: Ints | slice = slice(None)) -> Floats:
         log_price = self.log_level[itemsets] - room / self.width[itemsets]
         np.minimum(log_price, self.log_cap[itemsets], out=log_price)
         prices: Floats = np.exp(np.maximum(log_price, LOWEST_LOG_PRICE, out=log_price))
