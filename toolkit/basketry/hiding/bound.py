@@ -7,6 +7,7 @@ sharing is the dual of a linear program. Small ones are solved, and large ones a
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -126,9 +127,10 @@ def _solved_shares(holdings: _Holdings) -> Floats:
     links = ones(holdings.link_holdings, holdings.link_lines)
     lines = links.shape[1]
     ended_by_secret = ones(holdings.secrets, np.arange(count))
+    blocks: list[list[Any]] = [[-links, sparse.eye_array(count)], [None, -ended_by_secret]]
     solution = optimize.linprog(
         np.r_[np.ones(lines), np.zeros(count)],
-        A_ub=sparse.block_array([[-links, sparse.eye_array(count)], [None, -ended_by_secret]]),
+        A_ub=sparse.block_array(blocks),
         b_ub=np.r_[np.zeros(count), -holdings.needs],
         bounds=np.c_[np.zeros(lines + count), np.r_[np.full(lines, np.inf), holdings.sizes]],
     )

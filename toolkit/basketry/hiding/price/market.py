@@ -27,8 +27,8 @@ class Market:
     # Itemset by item: whether it has the item; and secret by item: whether that is a victim.
     has_item: Flags
     has_victim: Flags
-    # For each item, the itemsets that have it.
-    itemsets_with: Bits
+    # For each item, the itemsets that lack it.
+    itemsets_without: Bits
     # How far each count is on the right side of its threshold before any deletion.
     room: Ints
     # What a basket's support adds to the room: -1 for a secret, else 1.
@@ -77,7 +77,7 @@ def open_market(problem: Problem) -> Market:
         items=items,
         has_item=has_item,
         has_victim=has_victim,
-        itemsets_with=covers.pack(has_item.T),
+        itemsets_without=covers.pack(~has_item.T),
         room=np.concatenate([-needs, rooms[tracked]]),
         direction=np.repeat([-1, 1], [len(secrets), len(tracked)]),
         worth=np.concatenate([np.zeros_like(needs), worth]),

@@ -43,8 +43,12 @@ class Plan:
         """
         words = slice(None if width is None else -(-width // covers.WORD_BITS))
         bits: Bits = self.market.held[self.groups[lots], words]
-        for item in np.flatnonzero(deleted.any(axis=0)):
-            bits[deleted[:, item]] &= ~self.market.itemsets_with[item, words]
+        rows, items = np.divmod(np.flatnonzero(deleted), deleted.shape[1])
+        # Every lot's first deletion at once, then every second one, and so on.
+        ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        for rank in range(ranks.max(initial=-1) + 1):
+            now = ranks == rank
+            bits[rows[now]] &= self.market.itemsets_without[items[now], words]
         return bits
 
     def secrets_held(self, lots: Ints, deleted: Flags) -> Flags:

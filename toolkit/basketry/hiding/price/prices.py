@@ -14,7 +14,7 @@ Floats = NDArray[np.float64]
 LINE_PRICE = 0.1
 # A curve's width is the room over which the price falls to 1/e. Wide curves look ahead, and
 # narrow ones tell the exact threshold. The first is a share of the mean need.
-FIRST_WIDTH_SHARE = 0.7
+FIRST_WIDTH_SHARE = 0.5
 NARROWEST_FIRST_WIDTH = 4.0
 LAST_WIDTH = 0.7
 # The share of the rounds over which the curves narrow; the rest let the prices settle.
@@ -23,7 +23,9 @@ NARROWING_SHARE = 0.8
 # pushing others under. Giving up early frees the rest; giving up late saves more.
 FIRST_PATIENCE_SHARE = 0.5
 LAST_PATIENCE = 3.0
-HOPEFUL_SHARE = 0.12
+# The power by which its price then falls, and the share of the rounds before any is given up.
+DESPAIR = 2.0
+HOPEFUL_SHARE = 0.06
 # How fast a curve's level follows its itemset's room: speed against swinging.
 LEARNING_RATE = 0.7
 LARGEST_STEP = 1.5
@@ -82,7 +84,7 @@ class Schedule:
         first_patience = FIRST_PATIENCE_SHARE * self._first_width
         patience = _between(first_patience, LAST_PATIENCE, progress)
         deficit = np.maximum(0, -room) * (number >= HOPEFUL_SHARE * self._rounds)
-        cap = first_patience / patience * (patience / (patience + deficit)) ** 2
+        cap = first_patience / patience * (patience / (patience + deficit)) ** DESPAIR
         log_cap = np.where(self._is_secret, np.log(HIGHEST_PRICE), self._log_worth + np.log(cap))
         return Prices(np.minimum(self._log_level, log_cap), width, log_cap)
 
