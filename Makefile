@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench bench-hiding hiding-figures
 
 demo: $(VENV)/.installed
 	$(BIN)/basketry demo
@@ -20,6 +20,19 @@ lint: $(VENV)/.installed-lint
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/mining.py $(ARGS)
+
+bench-hiding: $(VENV)/.installed
+	$(BIN)/python benchmarks/hiding.py $(ARGS)
+
+COMPARE := $(BIN)/basketry compare --db :memory: --margin 0 --seed 1
+
+hiding-figures: $(VENV)/.installed
+	@test -d "$(BASKETRY_DATA)" || { echo "Set BASKETRY_DATA to the folder of public data."; exit 2; }
+	mkdir -p docs/figures
+	$(COMPARE) "$(BASKETRY_DATA)/benchmarks/retail.dat.gz" --min-count 124 \
+		--random 5,13,25,50,100,150 --out docs/figures/hiding-retail.png
+	$(COMPARE) "$(BASKETRY_DATA)/benchmarks/mushroom.dat.gz" --min-count 2031 \
+		--random 5,13,25,50,100,150,200,300 --out docs/figures/hiding-mushroom.png
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

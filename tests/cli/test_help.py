@@ -15,6 +15,9 @@ def test_the_example_in_the_help_runs(cli, shop, command):
     if command in ("load", "mine"):
         # The stored shop was read from another copy of the file.
         shop.unlink()
+    if command == "undo":
+        cli("sql", "create table sales as from 'data/shop.csv'")
+        cli("hide", "sales", "--itemset", "beer,diapers", "--min-count", 30, "--in-place")
     done = cli(*arguments)
     assert done.returncode == 0, done.stderr
 

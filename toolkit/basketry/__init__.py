@@ -13,13 +13,15 @@ from basketry.engine.errors import (
 )
 
 if TYPE_CHECKING:
-    from basketry.results import Dataset, Hiding, Mining, Verification
+    from basketry.results import Comparison, Dataset, Demo, Hiding, Mining, Verification
     from basketry.workspace import Workspace
 
 __all__ = [
     "BasketryError",
+    "Comparison",
     "DatabaseError",
     "Dataset",
+    "Demo",
     "Hiding",
     "HidingError",
     "InputError",

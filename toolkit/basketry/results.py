@@ -1,12 +1,17 @@
 """What the methods of a Workspace return: handles on stored results."""
 
+import os
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from basketry.engine.catalog import Catalog, Entry
+from basketry.engine.connection import expand_home
 from basketry.engine.errors import UsageError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Result:
@@ -152,3 +157,32 @@ class Verification:
             return "Nothing sensitive can be mined"
         more = f", and {len(self.visible) - 1:,} more" if len(self.visible) > 1 else ""
         return f"Still minable: {self.visible[0]}{more}"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Hiding methods side by side: a row for each number of patterns and each method."""
+
+    title: str
+    # As text. Of drawn patterns, a row for K used the first K.
+    patterns: list[str]
+    table: duckdb.DuckDBPyRelation
+
+    def figure(self) -> "Figure":
+        from basketry.report.hiding import comparison_figure
+
+        return comparison_figure(self.table.to_dicts(), self.title)
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Write the figure as PNG, SVG or HTML."""
+        from basketry.report.saving import save_figures
+
+        save_figures([self.figure()], expand_home(file), self.title)
+
+
+@dataclass(frozen=True)
+class Demo:
+    """The result of each step of the demo."""
+
+    mining: Mining
+    hiding: Hiding

@@ -10,6 +10,7 @@ from basketry.engine.catalog import LINE_KINDS, Catalog
 from basketry.engine.connection import expand_home, explain
 from basketry.engine.errors import DatabaseError, UsageError, did_you_mean
 from basketry.engine.session import Engine
+from basketry.hiding.releases import record_export
 from basketry.inputs.reading import Reading
 from basketry.inputs.sources import locate, read
 
@@ -30,10 +31,25 @@ def destination(
 
     if out is None:
         return None
-    words = [os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike)]
-    files = [expand_home(word.removeprefix("file:")) for word in words]
-    check_destination(path := expand_home(out), [*files, *protected_files(catalog)])
+    check_destination(path := expand_home(out), _files_in_use(catalog, inputs))
     return path
+
+
+def figure_destination(
+    catalog: Catalog, out: str | os.PathLike[str] | None, inputs: Iterable[object]
+) -> Path | None:
+    """The same, for a file of figures."""
+    from basketry.report.saving import check_figure_path
+
+    if out is None:
+        return None
+    check_figure_path(path := expand_home(out), _files_in_use(catalog, inputs))
+    return path
+
+
+def _files_in_use(catalog: Catalog, inputs: Iterable[object]) -> list[Path]:
+    words = [os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike)]
+    return [*(expand_home(word.removeprefix("file:")) for word in words), *protected_files(catalog)]
 
 
 def export(catalog: Catalog, name: str, path: Path) -> None:
@@ -44,6 +60,7 @@ def export(catalog: Catalog, name: str, path: Path) -> None:
     if catalog.find(name, *LINE_KINDS):
         lines = read(catalog, locate(catalog, f"dataset:{name}", Reading()))
         write_file(engine, f"from {lines.table}", path, lines=True)
+        record_export(catalog, name, path)
         return
     views = {
         (entry.name + suffix).lower(): entry.table(suffix)

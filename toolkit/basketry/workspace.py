@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from duckdb import DuckDBPyRelation
 
-from basketry import stored
+from basketry import demo, stored
 from basketry.engine.catalog import Catalog
 from basketry.engine.connection import Database, expand_home
 from basketry.engine.session import Engine, Progress, Trace
@@ -29,7 +29,7 @@ from basketry.inputs.reading import Reading, ReadingOptions
 from basketry.inputs.sources import locate, open_source, read
 from basketry.mining import commands as mining
 from basketry.mining.selection import Items, Selection
-from basketry.results import Dataset, Hiding, Mining, Verification
+from basketry.results import Comparison, Dataset, Demo, Hiding, Mining, Verification
 
 Options = ParamSpec("Options")
 Returned = TypeVar("Returned")
@@ -246,6 +246,30 @@ class Workspace:
         return Hiding(self._catalog, done.entry, kept)
 
     @_job
+    def compare(
+        self,
+        source: object,
+        *,
+        methods: str | Iterable[str] | None = None,
+        random: int | str | Iterable[int] | None = None,
+        out: FilePath | None = None,
+        **options: Unpack[HidingOptions],
+    ) -> Comparison:
+        """Plan one hiding job by several methods, and measure each. Nothing is stored."""
+        from basketry.hiding.compare import Contest, compare
+
+        rest = dict(options)
+        contest = Contest.take(methods, random, rest)
+        path = stored.figure_destination(self._catalog, out, (source, options.get("sensitive")))
+        located = locate(self._catalog, source, Reading.parse(rest))
+        patterns, rows = compare(self._catalog, read(self._catalog, located), contest)
+        title = f"Hiding methods on {located.name or 'the data'}"
+        compared = Comparison(title, list(map(str, patterns)), self._engine.keep(rows))
+        if path:
+            compared.save(path)
+        return compared
+
+    @_job
     def verify(
         self, source: object, *, original: object = None, **options: Unpack[SensitiveOptions]
     ) -> Verification:
@@ -284,8 +308,8 @@ class Workspace:
         """Remove all that is stored under a name. A user's own table is never touched."""
         stored.drop(self._catalog, name)
 
-    def demo(self, *, replace: bool = False) -> Mining:
-        """Mine a small generated shop, under the name `demo`."""
+    def demo(self, *, replace: bool = False) -> Demo:
+        """Tell the whole story on a small generated shop, under the name `demo`."""
         with self._engine.job():
-            datasets.demo_shop(self._catalog, "demo", replace)
-            return self.mine("dataset:demo", min_support="1%", min_confidence="50%")
+            datasets.demo_shop(self._catalog, demo.NAME, replace)
+            return demo.run_demo(self, replace)

@@ -22,7 +22,13 @@ def show_dataset(printer: Printer, dataset: Dataset) -> None:
 @command(o.NAMING[1], example="basketry demo")
 def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Try basketry on a small generated shop."""
-    show_mining(workspace, printer, workspace.demo(**options))
+    done = workspace.demo(**options)
+    show_mining(workspace, printer, done.mining)
+    for pattern, before, after in done.hiding.sensitive.select(
+        "pattern, count_before, count_after"
+    ).fetchall():
+        printer.say(f"\nHid {pattern}: it was in {before} baskets, and is now in {after}.")
+    printer.say(f"{done.hiding}.")
 
 
 @command(

@@ -37,6 +37,15 @@ SUMMARY_COLUMNS = (
     "misses_cost",
     "dissimilarity",
 )
+COMPARISON_COLUMNS = (
+    "sensitive",
+    "method",
+    "deletions",
+    "lost",
+    "misses_cost",
+    "dissimilarity",
+    "seconds",
+)
 
 
 def patterns_as_lists(options: dict[str, Any]) -> dict[str, Any]:
@@ -66,6 +75,23 @@ def hide(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
     hidden = workspace.hide(**patterns_as_lists(options))
     printer.say(f"{hidden}.")
     printer.relation(hidden.summary, SUMMARY_COLUMNS)
+
+
+@command(
+    o.SOURCE,
+    *SENSITIVE,
+    o.option("random", "K[,K]", "Hide so many frequent itemsets, drawn at random from --seed."),
+    o.option("methods", "A,B", "The methods to compare (default price and the paper's seven)."),
+    *HOW,
+    o.option("out", "FILE", "Draw misses cost and dissimilarity as .png, .svg or .html."),
+    *o.READING,
+    example="basketry compare data/shop.csv --random 2,5 --min-support 1% --methods price,hybrid",
+    stores=False,
+)
+def compare(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Measure one hiding job by several methods. Nothing is stored."""
+    compared = workspace.compare(**patterns_as_lists(options))
+    printer.relation(compared.table, COMPARISON_COLUMNS, limit=2**31)
 
 
 @command(

@@ -12,6 +12,7 @@ from basketry.hiding.in_place import UserTable
 from basketry.hiding.measures import Measures
 from basketry.hiding.patterns import Pattern, require_known
 from basketry.hiding.planning import Plan, make_plan, survey
+from basketry.hiding.releases import note_export, warn_of_other_releases
 from basketry.hiding.request import Request
 from basketry.hiding.secrecy import Seed, choose_seed, save_seed
 from basketry.hiding.visibility import look_for
@@ -48,6 +49,13 @@ def hide(
     table = UserTable.behind(catalog, derivation.located) if to.in_place else None
     if not to.dry_run:
         derivation.claim(table.origin if table else None)
+    if table and not to.dry_run:
+        catalog.refuse_loss(derivation.name, derivation.replace)
+    if table and table.reading.where:
+        engine.warn(
+            "Only the rows that --where keeps are counted, so the table as a whole may still show "
+            "the patterns. A deleted line loses its other rows too."
+        )
     original = survey(engine, derivation.lines, request, with_band=request.decoys > 0)
     require_known(patterns, original.item_counts)
     seed = choose_seed(catalog, patterns, request.seed)
@@ -67,17 +75,15 @@ def hide(
     same = held and not table and held.parameters.get("release") == released.fingerprint
     exports = held.parameters["exports"] if held and same else []
     parameters |= {"release": released.fingerprint, "exports": exports}
-    if to.out and (path := str(to.out.resolve())) not in exports:
-        exports.append(path)
-    if table or exports:
-        parameters["irreplaceable"] = (
-            "an undo log" if table else "the record of an exported release"
-        )
+    if table:
+        parameters["irreplaceable"] = "an undo log"
+    for path in [*map(Path, exports), *filter(None, [to.out])]:
+        note_export(parameters, path)
     if same and held and "__undo" not in held.objects:
         derivation = replace(derivation, replace=True)
     catalog.refuse_loss(derivation.name, derivation.replace)
     if to.out:
-        _warn_of_other_releases(catalog, entry)
+        warn_of_other_releases(catalog, entry)
 
     def commit(draft: Path | None = None) -> None:
         if draft and released.size:
@@ -93,16 +99,6 @@ def hide(
     else:
         commit()
     return Outcome(entry, tables)
-
-
-def _warn_of_other_releases(catalog: Catalog, new: Entry) -> None:
-    for old in catalog.entries():
-        exports = old.parameters.get("exports") if old.source == new.source else None
-        if exports and old.parameters["release"] != new.parameters["release"]:
-            catalog.engine.warn(
-                f"{exports[-1]} is another release of the same data. Whoever has both can unite "
-                "them, and so get deleted lines back."
-            )
 
 
 def _apply(
@@ -187,3 +183,5 @@ def _remark(catalog: Catalog, plan: Plan, seed: Seed, request: Request, to: Dest
             "This database cannot keep the secret seed, so another run would give another release, "
             "and two releases can be united. Use a database file, or a secret --seed."
         )
+    elif to.out and engine.in_callers_transaction():
+        engine.warn("Commit your open transaction: it holds the secret seed of this release.")

@@ -39,12 +39,18 @@ def survey(engine: Engine, lines: Lines, request: Request, with_band: bool) -> S
 
 
 def make_plan(
-    original: Survey, patterns: list[Pattern], request: Request, method: str, seed: Seed
+    original: Survey,
+    patterns: list[Pattern],
+    request: Request,
+    method: str,
+    seed: Seed,
+    with_band: bool = True,
 ) -> Plan:
     """Treat what is visible until nothing is.
 
     One round is usually enough. More follow when emptied baskets lower a relative threshold, or
-    when a deletion from an antecedent raises a rule's confidence again.
+    when a deletion from an antecedent raises a rule's confidence again. `with_band` has the
+    release mined below the threshold too, as the exposure checks need.
     """
     engine = original.engine
     before = look_for(original, patterns, request.at)
@@ -52,6 +58,7 @@ def make_plan(
     plan = Plan(method, original, original, nothing, before, before)
     widest = request.margin.widest(original.min_count)
     tuning = Tuning(seed.draw("method", 2**32), request.window, request.disclosure)
+    treats_a_share = request.disclosure is not None and method in ("iga", "swa")
 
     def target(pattern: Pattern, seen: Sighting) -> Target:
         by_confidence = request.by_confidence and pattern.antecedent
@@ -62,7 +69,7 @@ def make_plan(
 
     while visible := [each for each in patterns if plan.after[each].is_visible]:
         is_first = not plan.seen
-        if request.disclosure is not None and method in ("iga", "swa") and not is_first:
+        if treats_a_share and not is_first:
             raise HidingError(
                 f"With this --disclosure, {method} leaves {visible[0]} minable. Nothing was "
                 "changed. Lower it, or leave it out."
@@ -86,19 +93,19 @@ def make_plan(
             from basketry.hiding.bound import fewest_deletions
 
             plan.fewest_deletions = fewest_deletions(setup.problem)
-        if not victims.rows and request.disclosure is None:
+        if not victims.rows and not treats_a_share:
             raise HidingError(f"{method} found no line to delete for {visible[0]}. Try another.")
-        _add(plan, victims, request)
+        _add(plan, victims, request, with_band)
         plan.after = look_for(plan.release, patterns, request.at)
     return plan
 
 
-def _add(plan: Plan, victims: Table, request: Request) -> None:
+def _add(plan: Plan, victims: Table, request: Request, with_band: bool) -> None:
     engine = plan.original.engine
     engine.stage("Checking the plan")
     plan.deletions = engine.scratch("plan", f"from {plan.deletions} union all from {victims}")
     remaining = engine.step("hide/remaining", lines=plan.release.lines.table, plan=victims)
-    plan.release = survey(engine, Lines.of(engine, remaining), request, with_band=True)
+    plan.release = survey(engine, Lines.of(engine, remaining), request, with_band)
 
 
 def _minimal(patterns: Iterable[Pattern], by_confidence: bool) -> list[Pattern]:

@@ -1,0 +1,113 @@
+"""The command `compare`: one hiding job by several methods. Nothing is stored."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from basketry.engine.catalog import Catalog
+from basketry.engine.errors import HidingError, LimitError, UsageError
+from basketry.engine.shares import whole_number
+from basketry.engine.templates import Sql, literal_rows, render
+from basketry.hiding.measures import SUMMARY_COLUMNS, Measures
+from basketry.hiding.methods import DEFAULT_METHOD, PAPERS_METHODS, load_method, method_name
+from basketry.hiding.patterns import MAX_PATTERNS, Pattern, require_known
+from basketry.hiding.planning import make_plan, survey
+from basketry.hiding.request import Request, take_patterns
+from basketry.hiding.secrecy import Seed, choose_seed
+from basketry.hiding.survey import Survey
+from basketry.inputs.lines import Lines
+
+COLUMNS = {"sensitive": "bigint", **SUMMARY_COLUMNS, "seconds": "double"}
+# Drawn patterns are no secret, so their draw can repeat without being asked to.
+DEFAULT_DRAW_SEED = 1
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The methods, and the patterns that they hide: given ones, or so many drawn at random."""
+
+    methods: list[str]
+    patterns: list[Pattern]
+    sizes: list[int]
+    request: Request
+
+    @classmethod
+    def take(cls, methods: object, random: object, options: dict[str, Any]) -> "Contest":
+        """Remove the options of a hiding job from the keywords of a call."""
+        given = (DEFAULT_METHOD, *PAPERS_METHODS) if methods is None else methods
+        names = list(dict.fromkeys(method_name(str(each)) for each in _listed(given, "--methods")))
+        request = Request.take(options)
+        request.check_fits(*names)
+        if random is None:
+            return cls(names, take_patterns(options), [], request)
+        named = [options.pop(name, None) for name in ("itemset", "rule", "sensitive")]
+        if any(named):
+            raise UsageError("--random draws the sensitive itemsets. Leave it out, or name none.")
+        sizes = sorted(set(map(_size, _listed(random, "--random"))))
+        return cls(names, [], sizes, request)
+
+
+def compare(catalog: Catalog, lines: Lines, contest: Contest) -> tuple[list[Pattern], Sql]:
+    """The patterns, and a query with a row for each number of them and each method."""
+    request = contest.request
+    original = survey(catalog.engine, lines, request, with_band=request.decoys > 0)
+    require_known(contest.patterns, original.item_counts)
+    # Asking for it mines the original now, so that no method is charged for that.
+    _ = original.listing
+    if contest.sizes:
+        number = DEFAULT_DRAW_SEED if request.seed is None else request.seed
+        patterns, seed = _draw(original, contest.sizes[-1], number), Seed(str(number))
+    else:
+        patterns, seed = contest.patterns, choose_seed(catalog, contest.patterns, request.seed)
+    rows = [
+        (size, *_trial(original, sorted(patterns[:size]), request, method, seed))
+        for size in contest.sizes or [len(patterns)]
+        for method in contest.methods
+    ]
+    return patterns, literal_rows(COLUMNS, rows)
+
+
+def _trial(
+    original: Survey, patterns: list[Pattern], request: Request, method: str, seed: Seed
+) -> tuple[object, ...]:
+    engine = original.engine
+    load_method(method)
+    started = time.perf_counter()
+    try:
+        plan = make_plan(original, patterns, request, method, seed, with_band=False)
+    except (HidingError, LimitError) as error:
+        engine.warn(f"No measures for {method} on {len(patterns):,} patterns. {error}")
+        return (method, *[None] * len(SUMMARY_COLUMNS))
+    seconds = time.perf_counter() - started
+    summary = Measures(plan).summary()
+    if plan.release is not original:
+        engine.discard(plan.release.lines.table, plan.deletions)
+    return (*summary, seconds)
+
+
+def _draw(original: Survey, size: int, seed: int) -> list[Pattern]:
+    values = {"listing": original.listing, "min_count": original.min_count}
+    drawn = original.engine.rows(render("hide/random_itemsets", seed=seed, limit=size, **values))
+    if len(drawn) < size:
+        raise UsageError(
+            f"--random {size} is more than the {len(drawn):,} frequent itemsets of two or more "
+            "items. Draw fewer, or lower the threshold."
+        )
+    return [Pattern.of(items) for (items,) in drawn]
+
+
+def _listed(given: object, option: str) -> list[object]:
+    if isinstance(given, str):
+        given = [word.strip() for word in given.split(",") if word.strip()]
+    if not (values := list(given) if isinstance(given, Iterable) else [given]):
+        raise UsageError(f"{option} is empty. Give one value, or several with commas between.")
+    return values
+
+
+def _size(given: object) -> int:
+    is_number = isinstance(given, str) and given.isdecimal()
+    size = whole_number(int(str(given)) if is_number else given, "--random")
+    if size > MAX_PATTERNS:
+        raise LimitError(f"--random can be at most {MAX_PATTERNS:,}. Draw fewer.")
+    return size
