@@ -19,5 +19,5 @@ ranked as (
 select
     *,
     -- An itemset's key is the XOR of its items' keys, so the key of a subset is one XOR away.
-    md5_number(rank::varchar) as key
+    md5_number(concat(hash(item), ':', item)) as key
 from ranked

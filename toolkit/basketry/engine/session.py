@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import duckdb
 
 from basketry.engine.connection import Database, connect, explain
-from basketry.engine.errors import DatabaseError
+from basketry.engine.errors import DatabaseError, LimitError
 from basketry.engine.templates import Sql, Table, render
 
 log = logging.getLogger("basketry")
@@ -43,7 +43,7 @@ class Engine:
             )
         self.remarks: list[str] = []
         self._trace, self._progress = trace, progress
-        self._stage = ""
+        self._stage = self._topic = ""
         self._started = time.perf_counter()
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="basketry")
         self._prefix, self._serial = f"basketry_{secrets.token_hex(3)}", count(1)
@@ -107,6 +107,23 @@ class Engine:
         if ours:
             self.run(";\n".join(f"drop table if exists {table}" for table in ours))
             self._scratch -= ours
+
+    @contextmanager
+    def scratch_scope(self, topic: str = "", keep: bool = False) -> Iterator[None]:
+        """Drop the scratch tables that a block makes: at its end, or with `keep` only if it goes
+        past a limit. `topic` heads its stages.
+        """
+        before, outer = set(self._scratch), self._topic
+        self._topic = topic or outer
+        try:
+            yield
+        except LimitError:
+            self.discard(*self._scratch - before)
+            raise
+        finally:
+            self._topic = outer
+        if not keep:
+            self.discard(*self._scratch - before)
 
     def register(self, frame: object) -> Sql:
         """A name for a DataFrame, a relation or a dict of arrays, until the end of the job."""
@@ -195,9 +212,9 @@ class Engine:
 
     def stage(self, description: str, share_done: float | None = None) -> None:
         """Say what is being worked on. An empty description ends the progress display."""
-        self._stage = description
+        self._stage = ": ".join(filter(None, [self._topic, description]))
         if self._progress:
-            self._progress(description, share_done)
+            self._progress(self._stage, share_done)
 
     def remark(self, text: str, level: int = logging.INFO) -> None:
         """Tell the user something beside the result."""

@@ -66,6 +66,8 @@ class Threshold:
 
     support: Fraction | None = None
     count: int | None = None
+    # Round a share of the baskets to the nearest count, as the noise paper does, and not up.
+    nearest: bool = False
 
     @classmethod
     def parse(cls, min_support: Share | None, min_count: int | None) -> "Threshold":
@@ -88,9 +90,11 @@ class Threshold:
             )
         return cls(support=support)
 
-    def min_count(self, baskets: int | Fraction) -> int:
+    def min_count(self, baskets: float) -> int:
         """The least count that is frequent among so many baskets."""
-        return self.count or max(1, math.ceil((self.support or 0) * baskets))
+        exact = (self.support or 0) * Fraction(baskets)
+        rounded = math.floor(exact + Fraction(1, 2)) if self.nearest else math.ceil(exact)
+        return self.count or max(1, rounded)
 
     def parameters(self, baskets: int) -> dict[str, object]:
         support = None if self.support is None else str(self.support)

@@ -1,8 +1,9 @@
 """Counting given itemsets on any lines, frequent or not."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
+from basketry.engine.errors import UsageError, did_you_mean
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
@@ -22,6 +23,17 @@ def count_itemsets(engine: Engine, lines: Lines, itemsets: Table | Sql) -> Table
 def _count(engine: Engine, lines: Lines, members: Table | Sql) -> Table:
     bits = max(1, min(BLOCK_BITS, lines.baskets))
     return engine.step("count/itemsets", lines=lines.table, members=members, bits=bits)
+
+
+def require_known_items(
+    itemsets: Iterable[Collection[str]], known: Collection[str], cure: str = ""
+) -> None:
+    """A mistyped item is in no basket, and so would silently get a count of 0."""
+    for itemset in itemsets:
+        for item in sorted(itemset):
+            if item not in known:
+                near = did_you_mean(item, known)
+                raise UsageError(f"The item {item!r} is not in the data.{near}{cure}")
 
 
 class NamedItems:

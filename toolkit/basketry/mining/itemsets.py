@@ -11,6 +11,7 @@ from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
 from basketry.mining.plan import Plan
 from basketry.mining.search import MAX_NODES, SearchTooLargeError, search
+from basketry.mining.spectrum import Spectrum
 from basketry.mining.tree import Tree
 
 MAX_ROWS = 30_000_000
@@ -42,6 +43,19 @@ class Itemsets:
             found["certain_rules"],
         )
 
+    @classmethod
+    def unfolded(
+        cls, tree: Tree, steps: Table, spectrum: Spectrum, baskets: int, flags: bool
+    ) -> "Itemsets":
+        tree.engine.stage(f"Listing {spectrum.total():,} itemsets")
+        listing = tree.unfold(steps, spectrum.longest(), flags)
+        return cls(listing, spectrum.total(), spectrum.longest(), baskets, spectrum.certain_rules())
+
+    def down_to(self, min_count: int) -> "Itemsets":
+        """Those with at least a higher count. `size` and `longest` become upper bounds."""
+        listing = Sql(f"(from {self.listing} where count >= {min_count})")
+        return replace(self, listing=listing, certain_rules=0)
+
     def query(self) -> Sql:
         """The rows of NAME_itemsets."""
         return render("views/itemsets", listing=self.listing, baskets=self.baskets)
@@ -62,6 +76,7 @@ def find_itemsets(
     max_length: int | None = None,
     max_rows: int = MAX_ROWS,
     plan: Plan | None = None,
+    flags: bool = True,
 ) -> Itemsets:
     def refuse(size: str) -> LimitError:
         return LimitError(
@@ -91,9 +106,7 @@ def find_itemsets(
     spectrum = tree.spectrum(steps=steps)
     if (size := spectrum.total()) > max_rows:
         raise refuse(f"{size:,}")
-    engine.stage(f"Listing {size:,} itemsets")
-    listing = tree.unfold(steps, spectrum.longest())
-    return Itemsets(listing, size, spectrum.longest(), lines.baskets, spectrum.certain_rules())
+    return Itemsets.unfolded(tree, steps, spectrum, lines.baskets, flags)
 
 
 def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:

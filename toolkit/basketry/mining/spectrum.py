@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from math import comb
 
 
@@ -13,11 +14,17 @@ class Spectrum:
 
     def total(self, min_count: int = 0) -> int:
         """The number of itemsets. It can pass 64 bits, so it is summed here and not in SQL."""
-        return sum(
-            nodes * self._unfolded(length, extensions)
-            for length, extensions, count, nodes in self.nodes
-            if count >= min_count
-        )
+        return sum(n for count, n in self._by_count.items() if count >= min_count)
+
+    def down_to(self, min_count: int) -> "Spectrum":
+        return Spectrum([node for node in self.nodes if node[2] >= min_count], self.max_length)
+
+    @cached_property
+    def _by_count(self) -> Counter[int]:
+        itemsets: Counter[int] = Counter()
+        for length, extensions, count, nodes in self.nodes:
+            itemsets[count] += nodes * self._unfolded(length, extensions)
+        return itemsets
 
     def certain_rules(self) -> int:
         """A lower bound on the rules: perfect extensions follow from the rest of their node."""

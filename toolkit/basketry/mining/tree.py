@@ -44,46 +44,40 @@ class Tree:
     def discard(self) -> None:
         self.engine.discard(self.items, *self.tables)
 
-    def unfold(self, steps: Table, longest: int) -> Sql:
-        """A bracketed query for every itemset, with its flags. It reads scratch tables."""
+    def unfold(self, steps: Table, longest: int, flags: bool) -> Sql:
+        """A bracketed query for every itemset. It reads scratch tables."""
         engine = self.engine
         engine.discard(*self.tables)
-        level = engine.step("mine/unfold_first", steps=steps)
-        listings = []
-        for length in range(1, max(longest, 1) + 1):
-            longer, supersets = level, Sql("select 0 as node, 0 as count")
-            if length < longest:
-                places = range(1, length + 2)
-                # DuckDB hashes the smaller side, and scans the other.
-                scans_steps = steps.rows > level.rows
-                longer = engine.step(
-                    "mine/unfold",
-                    shorter=level if scans_steps else shared_out(level),
-                    steps=shared_out(steps)
-                    if scans_steps and level.rows > MIN_SHARED_ROWS
-                    else steps,
-                    places=places,
-                )
-                supersets = render(
-                    "mine/best_supersets",
-                    shorter=level,
-                    longer=longer,
-                    items=self.items,
-                    item_list=_item_list(length + 1),
-                )
-            listings.append(
-                render(
-                    "mine/listing",
-                    level=level,
-                    length=length,
-                    item_list=_item_list(length),
-                    supersets=supersets,
-                    is_longest=length >= longest,
-                )
+        levels = [engine.step("mine/unfold_first", steps=steps)]
+        for length in range(2, longest + 1):
+            # DuckDB hashes the smaller side, and scans the other.
+            shorter = levels[-1]
+            scans_steps = MIN_SHARED_ROWS < shorter.rows < steps.rows
+            longer = engine.step(
+                "mine/unfold",
+                shorter=shorter if shorter.rows < steps.rows else shared_out(shorter),
+                steps=shared_out(steps) if scans_steps else steps,
+                places=range(1, length + 1),
             )
-            level = longer
+            levels.append(longer)
         engine.discard(steps)
+        listings = (self._listing(levels, length, flags) for length in range(1, len(levels) + 1))
         return Sql("(" + "\nunion all\n".join(listings) + ")")
+
+    def _listing(self, levels: list[Table], length: int, flags: bool) -> Sql:
+        values = {"level": levels[length - 1], "length": length, "item_list": _item_list(length)}
+        if not flags:
+            return render("mine/listing", **values)
+        is_longest, supersets = length == len(levels), Sql("select 0 as node, 0 as count")
+        if not is_longest:
+            supersets = render(
+                "mine/best_supersets",
+                shorter=levels[length - 1],
+                longer=levels[length],
+                items=self.items,
+                item_list=_item_list(length + 1),
+            )
+        return render("mine/flagged_listing", supersets=supersets, is_longest=is_longest, **values)
 
 
 def _item_list(length: int) -> Sql:
