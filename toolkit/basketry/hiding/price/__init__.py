@@ -28,6 +28,9 @@ FINISHED_ROUNDS = 3
 # A round visits this many lots, or this share of them if that is more: time against loss.
 LOTS_PER_ROUND = 4000
 SHARE_PER_ROUND = 0.1
+# Chance decides which itemsets are given up, so a second run may lose fewer. It is made
+# if the number of groups times that of secrets is in this range: time against loss.
+SECOND_RUN_SIZES = range(500, 60_000)
 
 
 def price(problem: Problem, tuning: Tuning) -> Deletions:
@@ -35,7 +38,11 @@ def price(problem: Problem, tuning: Tuning) -> Deletions:
     if all(secret.need <= 0 for secret in problem.secrets):
         return Deletions(np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64))
     market = open_market(problem)
-    plan = exact_plan(market) or _traded_plan(market, np.random.default_rng(tuning.seed))
+    rng = np.random.default_rng(tuning.seed)
+    plan = exact_plan(market) or _traded_plan(market, rng)
+    lost, _ = plan.damage()
+    if lost and len(market.held) * market.secret_count in SECOND_RUN_SIZES:
+        plan = min(plan, _traded_plan(market, rng), key=Plan.damage)
     return plan.deletions()
 
 

@@ -16,9 +16,9 @@ LINE_PRICE = 0.1
 # narrow ones tell the exact threshold. The first is a share of the mean need.
 FIRST_WIDTH_SHARE = 0.5
 NARROWEST_FIRST_WIDTH = 4.0
-LAST_WIDTH = 0.7
+LAST_WIDTH = 0.5
 # The share of the rounds over which the curves narrow; the rest let the prices settle.
-NARROWING_SHARE = 0.8
+NARROWING_SHARE = 0.9
 # A protected itemset that lacks more baskets than the patience is given up, so that it stops
 # pushing others under. Giving up early frees the rest; giving up late saves more.
 FIRST_PATIENCE_SHARE = 0.5
@@ -27,7 +27,7 @@ LAST_PATIENCE = 3.0
 DESPAIR = 2.0
 HOPEFUL_SHARE = 0.06
 # How fast a curve's level follows its itemset's room: speed against swinging.
-LEARNING_RATE = 0.7
+LEARNING_RATE = 0.9
 LARGEST_STEP = 1.5
 # The room that a protected itemset aims for: safety against waste.
 SPARE_ROOM = 0.5

@@ -16,11 +16,11 @@ from basketry.hiding.problem import Ints
 # A lot undoes one deletion, and each other with one of these chances: small steps and large.
 UNDO_CHANCES = (0.0, 0.3, 1.0)
 # The chance that it may not redo that one deletion, which forces something new.
-BAN_CHANCE = 0.3
+BAN_CHANCE = 0.5
 # Items are ranked with a random factor up to this: variety against greed.
 NOISE = 1.7
 # Proposals see a sample of about this many protected itemsets: time against good guesses.
-SAMPLE_SIZE = 384
+SAMPLE_SIZE = 512
 # Itemsets cheaper than this are sampled even when there is space for them all.
 SMALL_PRICE = 0.02
 # Whole numbers up to this add up exactly in 32-bit floats, with a bit to spare.
