@@ -13,7 +13,19 @@ from basketry.engine.errors import (
 )
 
 if TYPE_CHECKING:
-    from basketry.results import Comparison, Dataset, Demo, Hiding, Mining, Verification
+    from basketry.noise.formulas import count_at_rate, exact_survival, survival
+    from basketry.results import (
+        Comparison,
+        Dataset,
+        Demo,
+        Forecast,
+        Hiding,
+        Mining,
+        Noise,
+        Recovery,
+        Study,
+        Verification,
+    )
     from basketry.workspace import Workspace
 
 __all__ = [
@@ -22,14 +34,21 @@ __all__ = [
     "DatabaseError",
     "Dataset",
     "Demo",
+    "Forecast",
     "Hiding",
     "HidingError",
     "InputError",
     "LimitError",
     "Mining",
+    "Noise",
+    "Recovery",
+    "Study",
     "UsageError",
     "Verification",
     "Workspace",
+    "count_at_rate",
+    "exact_survival",
+    "survival",
 ]
 
 
@@ -37,5 +56,7 @@ def __getattr__(name: str) -> object:
     # DuckDB loads on first use, which keeps `basketry --help` quick.
     if name not in __all__:
         raise AttributeError(f"module 'basketry' has no attribute {name!r}")
-    module = "workspace" if name == "Workspace" else "results"
+    module = (
+        "workspace" if name == "Workspace" else "results" if name[0].isupper() else "noise.formulas"
+    )
     return getattr(import_module(f"basketry.{module}"), name)

@@ -31,6 +31,10 @@ def option(
     )
 
 
+def required(name: str, metavar: str, meaning: str) -> Parameter:
+    return option(name, metavar, meaning, default=Parameter.empty)
+
+
 def flag(name: str, meaning: str) -> Parameter:
     return option(name, "", meaning, bool)
 

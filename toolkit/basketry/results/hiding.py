@@ -1,4 +1,4 @@
-"""What the methods of a Workspace return: handles on stored results."""
+"""The results of `hide`, `verify` and `compare`."""
 
 import os
 from dataclasses import dataclass
@@ -14,79 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Result:
-    """Something stored under a name. It keeps its workspace's connection alive."""
-
-    def __init__(self, catalog: Catalog, entry: Entry) -> None:
-        self._catalog = catalog
-        self.name = entry.name
-        self.baskets = entry.baskets
-        self.parameters: dict[str, Any] = entry.parameters
-        self.remarks = list(catalog.engine.remarks)
-
-    @property
-    def source_name(self) -> str:
-        """Lets a result stand for its lines wherever a source is taken."""
-        return self.name
-
-    def _view(
-        self, suffix: str, cure: str = "It was dropped or replaced."
-    ) -> duckdb.DuckDBPyRelation:
-        for entry in self._catalog.entries(self.name):
-            if suffix in entry.objects:
-                return self._catalog.engine.relation(f"from {entry.table(suffix)}")
-        raise UsageError(f"There is no {self.name + suffix!r}. {cure}")
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self}>"
-
-
-class Dataset(Result):
-    """A stored table of distinct lines."""
-
-    @property
-    def lines(self) -> duckdb.DuckDBPyRelation:
-        return self._view("")
-
-    def __str__(self) -> str:
-        return f"{self.name}: {self.parameters['lines']:,} lines in {self.baskets:,} baskets"
-
-
-class Mining(Result):
-    """Frequent itemsets, and rules if a confidence was given."""
-
-    def __init__(self, catalog: Catalog, entry: Entry) -> None:
-        super().__init__(catalog, entry)
-        self.min_count: int = entry.parameters["min_count"]
-        self.itemset_count: int = entry.parameters["itemsets"]
-        rules = catalog.find(entry.name, "rules")
-        self.rule_count: int | None = rules.parameters["rules"] if rules else None
-
-    def _view(
-        self, suffix: str, cure: str = "It was dropped or replaced."
-    ) -> duckdb.DuckDBPyRelation:
-        current = self._catalog.find(self.name, "mining")
-        if current and (current.baskets, current.parameters) != (self.baskets, self.parameters):
-            raise UsageError(
-                f"{self.name!r} was mined again, which replaced this result. "
-                "To keep both, give each mining its own name."
-            )
-        return super()._view(suffix, cure)
-
-    @property
-    def itemsets(self) -> duckdb.DuckDBPyRelation:
-        return self._view("_itemsets")
-
-    @property
-    def rules(self) -> duckdb.DuckDBPyRelation:
-        return self._view("_rules", "Give min_confidence to mine() or rules().")
-
-    def __str__(self) -> str:
-        rules = "" if self.rule_count is None else f" and {self.rule_count:,} rules"
-        return (
-            f"{self.name}: {self.itemset_count:,} itemsets{rules} "
-            f"in at least {self.min_count:,} of {self.baskets:,} baskets"
-        )
+from basketry.results.base import Dataset
 
 
 class Hiding(Dataset):
@@ -178,11 +106,3 @@ class Comparison:
         from basketry.report.saving import save_figures
 
         save_figures([self.figure()], expand_home(file), self.title)
-
-
-@dataclass(frozen=True)
-class Demo:
-    """The result of each step of the demo."""
-
-    mining: Mining
-    hiding: Hiding

@@ -1,0 +1,32 @@
+-- Each cell of a study over its repeats. A mean is given only if every repeat was reached.
+with cells as (
+    select
+        rate,
+        min_support,
+        avg(min_count) as min_count,
+        avg(baskets) as baskets,
+        count(*) as repeats,
+        if(count(itemsets) = count(*), avg(itemsets::double), null) as itemsets,
+        if(count(itemsets) = count(*), stddev_samp(itemsets::double), null) as spread,
+        any_value(forecast) as forecast,
+        avg(seconds) as seconds,
+        min(not_reached) as not_reached
+    from {{ study }}
+    group by rate, min_support, if(min_support is null, min_count, 0)
+)
+
+select
+    rate,
+    min_support,
+    min_count,
+    baskets,
+    repeats,
+    itemsets,
+    spread,
+    itemsets - {{ t_quantile }} * spread / sqrt(repeats) as low,
+    itemsets + {{ t_quantile }} * spread / sqrt(repeats) as high,
+    forecast,
+    seconds,
+    not_reached
+from cells
+order by rate asc, min_support desc, min_count desc

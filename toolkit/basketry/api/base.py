@@ -1,0 +1,69 @@
+"""What all the methods of a workspace share."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from basketry.engine.catalog import Catalog
+from basketry.engine.connection import Database
+from basketry.engine.session import Engine, Progress, Trace
+from basketry.inputs.lines import Source
+from basketry.inputs.reading import Reading, ReadingOptions
+from basketry.inputs.sources import open_source
+
+Options = ParamSpec("Options")
+Owner = TypeVar("Owner", bound="Base")
+Returned = TypeVar("Returned")
+FilePath = str | os.PathLike[str]
+
+
+def job(
+    method: Callable[Concatenate[Owner, Options], Returned],
+) -> Callable[Concatenate[Owner, Options], Returned]:
+    @wraps(method)
+    def in_job(self: Owner, /, *args: Options.args, **options: Options.kwargs) -> Returned:
+        with self._engine.job():
+            return method(self, *args, **options)
+
+    return in_job
+
+
+class Base:
+    def __init__(
+        self,
+        database: Database = None,
+        *,
+        trace: Trace | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._engine = Engine(database, trace, progress)
+        self.connection = self._engine.connection
+        try:
+            self._catalog = Catalog(self._engine)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Close the connection, unless it is borrowed."""
+        self._engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _open(
+        self,
+        source: object,
+        reading: ReadingOptions,
+        name: str | None,
+        no_copy: bool,
+        replace: bool,
+    ) -> Source:
+        how, copy = Reading.parse(reading), False if no_copy else None
+        return open_source(self._catalog, source, how, name=name, copy=copy, replace=replace)

@@ -1,0 +1,146 @@
+"""The methods on lost data."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from basketry import stored
+from basketry.api.base import Base, FilePath, job
+from basketry.engine.shares import Share, Threshold, optional_number, whole_number
+from basketry.inputs.derived import Derivation
+from basketry.inputs.reading import Reading, ReadingOptions
+from basketry.mining.commands import RuleRequest
+from basketry.mining.selection import item_texts
+from basketry.noise import sampling
+from basketry.noise.grid import PAPERS_RATES, Grid, Shares, loss_rate
+from basketry.noise.reach import Budget
+from basketry.noise.study import Design, study
+from basketry.results import Forecast, Noise, Recovery, Study
+
+DEFAULT_SEED = 1
+RECOVERY_SUPPORT = "1%"
+
+
+class NoiseMethods(Base):
+    @job
+    def noise(
+        self,
+        source: object,
+        *,
+        rate: Share,
+        exact: bool = False,
+        seed: int = DEFAULT_SEED,
+        name: str | None = None,
+        no_copy: bool = False,
+        replace: bool = False,
+        **reading: Unpack[ReadingOptions],
+    ) -> Noise:
+        """Store a dataset that has lost lines at random."""
+        lost, seed = loss_rate(rate), whole_number(seed, "--seed", least=0)
+        derivation = Derivation.open(
+            self._catalog,
+            "noise",
+            source,
+            Reading.parse(reading),
+            name=name,
+            suffix="_noisy",
+            copy=not no_copy,
+            replace=replace,
+        )
+        return Noise(self._catalog, sampling.noise(derivation, lost, exact, seed))
+
+    @job
+    def study(
+        self,
+        source: object,
+        *,
+        rates: Shares = PAPERS_RATES,
+        supports: Shares | None = None,
+        counts: Shares | None = None,
+        rounding: str = "ceiling",
+        repeats: int = 1,
+        seed: int = DEFAULT_SEED,
+        exact: bool = False,
+        min_confidence: Share | None = None,
+        itemset: Iterable[object] = (),
+        time_cells: bool = False,
+        grid_only: bool = False,
+        max_nodes: int | None = None,
+        max_rows: int | None = None,
+        out: FilePath | None = None,
+        name: str | None = None,
+        no_copy: bool = False,
+        replace: bool = False,
+        **reading: Unpack[ReadingOptions],
+    ) -> Study:
+        """Mine at each rate of loss and each threshold, by default on the noise paper's grid."""
+        repeats = whole_number(repeats, "--repeats")
+        followed = itemset if isinstance(itemset, list) else [itemset] * bool(itemset)
+        design = Design(
+            Grid.parse(rates, supports, counts, rounding, repeats),
+            Budget.parse(max_nodes, max_rows),
+            repeats,
+            whole_number(seed, "--seed", least=0),
+            exact,
+            RuleRequest.parse(min_confidence, None, None).min_confidence,
+            [frozenset(item_texts(each)) for each in followed],
+            time_cells,
+            grid_only,
+        )
+        path = stored.figure_destination(self._catalog, out, [source])
+        opened = self._open(source, reading, name, no_copy, replace)
+        return Study(self._catalog, study(self._catalog, opened, design)).saved_to(path)
+
+    @job
+    def forecast(
+        self,
+        source: object,
+        *,
+        rate: Shares,
+        min_support: Shares | None = None,
+        min_count: Shares | None = None,
+        rounding: str = "ceiling",
+        max_nodes: int | None = None,
+        max_rows: int | None = None,
+        out: FilePath | None = None,
+        name: str | None = None,
+        no_copy: bool = False,
+        replace: bool = False,
+        **reading: Unpack[ReadingOptions],
+    ) -> Forecast:
+        """Work out what noise will do, with no sampling. Rates and thresholds may be lists."""
+        from basketry.noise.forecast import forecast
+
+        grid = Grid.parse(rate, min_support, min_count, rounding)
+        budget = Budget.parse(max_nodes, max_rows)
+        path = stored.figure_destination(self._catalog, out, [source])
+        opened = self._open(source, reading, name, no_copy, replace)
+        return Forecast(self._catalog, forecast(self._catalog, opened, grid, budget)).saved_to(path)
+
+    @job
+    def recover(
+        self,
+        source: object,
+        *,
+        rate: Share,
+        min_support: Share | None = None,
+        min_count: int | None = None,
+        min_confidence: Share | None = None,
+        max_length: int | None = None,
+        max_rows: int | None = None,
+        name: str | None = None,
+        no_copy: bool = False,
+        replace: bool = False,
+        **reading: Unpack[ReadingOptions],
+    ) -> Recovery:
+        """Estimate the true counts of what is frequent in data that has lost lines."""
+        from basketry.noise.recovery import recover
+
+        if min_support is None and min_count is None:
+            min_support = RECOVERY_SUPPORT
+            self._engine.remark(f"No threshold was given, so --min-support is {min_support}.")
+        lost, threshold = loss_rate(rate), Threshold.parse(min_support, min_count)
+        max_length = optional_number(max_length, "--max-length")
+        wanted = RuleRequest.parse(min_confidence, None, max_rows)
+        opened = self._open(source, reading, name, no_copy, replace)
+        entry = recover(self._catalog, opened, lost, threshold, max_length, wanted)
+        return Recovery(self._catalog, entry)

@@ -1,0 +1,1 @@
+"""Lost lines: simulating them, forecasting their effect, and correcting for them."""

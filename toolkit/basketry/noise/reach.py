@@ -1,0 +1,75 @@
+"""Mining once, as low as a budget allows, and reading the higher thresholds off that."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from basketry.engine.errors import LimitError
+from basketry.engine.session import Engine
+from basketry.engine.shares import optional_number
+from basketry.engine.templates import Table
+from basketry.inputs.lines import Lines
+from basketry.mining.itemsets import Itemsets, row_limit
+from basketry.mining.search import search
+from basketry.mining.spectrum import Spectrum
+from basketry.mining.tree import Tree
+
+# A cell that is out of reach takes a few seconds to find that out. More reaches further.
+MAX_NODES = 5_000_000
+MAX_LISTED = 500_000
+HIGHEST_MAX_NODES = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Budget:
+    nodes: int
+    rows: int
+
+    @classmethod
+    def parse(cls, max_nodes: int | None, max_rows: int | None) -> "Budget":
+        nodes = min(optional_number(max_nodes, "--max-nodes") or MAX_NODES, HIGHEST_MAX_NODES)
+        return cls(nodes, MAX_LISTED if max_rows is None else row_limit(max_rows))
+
+    @property
+    def reason(self) -> str:
+        return f"needs more than {self.nodes:,} search nodes (--max-nodes)"
+
+
+@dataclass
+class Reach:
+    """The itemsets of some lines down to `lowest`, which is None if no count was reached."""
+
+    lines: Lines
+    budget: Budget
+    lowest: int | None = None
+    tree: Tree | None = None
+    spectrum: Spectrum = field(default_factory=lambda: Spectrum([]))
+    steps: Table | None = None
+
+    @classmethod
+    def mine(cls, engine: Engine, lines: Lines, counts: Iterable[int], budget: Budget) -> "Reach":
+        for count in sorted(set(counts)):
+            try:
+                with engine.scratch_scope(keep=True):
+                    tree = search(engine, lines, count, max_nodes=budget.nodes)
+            except LimitError:
+                continue
+            steps = tree.steps()
+            engine.discard(*tree.tables)
+            return cls(lines, budget, count, tree, tree.spectrum(by_count=True, steps=steps), steps)
+        return cls(lines, budget)
+
+    def reaches(self, count: int) -> bool:
+        return self.lowest is not None and count >= self.lowest
+
+    def itemsets(self, count: int) -> int | None:
+        return self.spectrum.total(count) if self.reaches(count) else None
+
+    def can_list(self, count: int) -> bool:
+        return self.reaches(count) and self.spectrum.total(count) <= self.budget.rows
+
+    def listing(self, count: int) -> Itemsets:
+        """The itemsets down to a count that can be listed, without their flags."""
+        assert self.tree
+        engine, spectrum = self.tree.engine, self.spectrum.down_to(count)
+        steps = engine.scratch("steps", f"from {self.steps} where count >= {count}")
+        return Itemsets.unfolded(self.tree, steps, spectrum, self.lines.baskets, flags=False)
