@@ -36,7 +36,7 @@ class Contest:
     def take(cls, methods: object, random: object, options: dict[str, Any]) -> "Contest":
         """Remove the options of a hiding job from the keywords of a call."""
         given = (DEFAULT_METHOD, *PAPERS_METHODS) if methods is None else methods
-        names = list(dict.fromkeys(method_name(str(each)) for each in _listed(given, "--methods")))
+        names = list(dict.fromkeys(method_name(each) for each in _listed(given, "--methods")))
         request = Request.take(options)
         request.check_fits(*names)
         if random is None:

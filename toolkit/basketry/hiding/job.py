@@ -152,12 +152,17 @@ def _check_file(catalog: Catalog, draft: Path, plan: Plan, request: Request) -> 
 def _measure(plan: Plan) -> dict[str, Table]:
     engine, measures = plan.original.engine, Measures(plan)
     checks = exposure.check_release(plan.release, {each.items for each in plan.treated})
-    for check in checks:
-        if check.is_exposed:
-            engine.warn(
-                f"Exposure ({check.name}): a partner can draw up a list of {check.listed} itemsets "
-                f"of which {check.sensitive} are sensitive. See the exposure view."
-            )
+    if any(check.listed is None for check in checks):
+        engine.warn(
+            "There are too many itemsets just under the threshold to choose decoys among them, or "
+            "to check the release's exposure."
+        )
+    if exposed := [check for check in checks if check.is_exposed]:
+        lists = ", ".join(f"{each.sensitive} of {each.listed} ({each.name})" for each in exposed)
+        engine.warn(
+            "A partner who mines under the threshold can list suspects, many of them sensitive: "
+            f"{lists}. See the exposure view."
+        )
     queries = {
         "_hiding": measures.summary_query(),
         "_sensitive": measures.sensitive(),

@@ -10,10 +10,10 @@ PAPERS_METHODS = ("alg2b", "iga", "swa", "hybrid", "bba", "maxmin1", "maxmin2")
 METHOD_NAMES = (DEFAULT_METHOD, *PAPERS_METHODS, "aggregate", "disaggregate")
 
 
-def method_name(given: str) -> str:
-    if (name := given.strip().lower()) not in METHOD_NAMES:
+def method_name(given: object) -> str:
+    if (name := str(given).strip().lower()) not in METHOD_NAMES:
         raise UsageError(
-            f"There is no method {given!r}.{did_you_mean(given, METHOD_NAMES)} "
+            f"There is no method {given!r}.{did_you_mean(name, METHOD_NAMES)} "
             f"Choose from {', '.join(METHOD_NAMES)}."
         )
     return name
