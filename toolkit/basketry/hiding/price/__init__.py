@@ -30,7 +30,7 @@ LOTS_PER_ROUND = 4000
 SHARE_PER_ROUND = 0.1
 # Chance decides which itemsets are given up, so a second run may lose fewer. It is made
 # if the number of groups times that of secrets is in this range: time against loss.
-SECOND_RUN_SIZES = range(500, 60_000)
+SECOND_RUN_SIZES = range(500, 40_000)
 
 
 def price(problem: Problem, tuning: Tuning) -> Deletions:

@@ -23,8 +23,7 @@ NARROWING_SHARE = 0.9
 # pushing others under. Giving up early frees the rest; giving up late saves more.
 FIRST_PATIENCE_SHARE = 0.5
 LAST_PATIENCE = 3.0
-# The power by which its price then falls, and the share of the rounds before any is given up.
-DESPAIR = 2.0
+# The share of the rounds before any is given up.
 HOPEFUL_SHARE = 0.06
 # How fast a curve's level follows its itemset's room: speed against swinging.
 LEARNING_RATE = 0.9
@@ -41,15 +40,20 @@ LOWEST_LOG_PRICE = -40.0
 
 @dataclass(frozen=True)
 class Prices:
-    """For each itemset the curve min(level * exp(-room / width), cap), in logarithms."""
+    """For each itemset the curve min(level * exp(-room / width), cap).
+
+    Past the threshold the cap falls, by (1 + impatience * the baskets lacking) squared.
+    """
 
     log_level: Floats
     width: Floats
     log_cap: Floats
+    impatience: Floats
 
     def at(self, room: NDArray[np.floating], itemsets: Ints | slice = slice(None)) -> Floats:
         log_price = self.log_level[itemsets] - room / self.width[itemsets]
-        np.minimum(log_price, self.log_cap[itemsets], out=log_price)
+        fall = 1 - np.minimum(room, 0) * self.impatience[itemsets]
+        np.minimum(log_price, self.log_cap[itemsets] - 2 * np.log(fall), out=log_price)
         prices: Floats = np.exp(np.maximum(log_price, LOWEST_LOG_PRICE, out=log_price))
         return prices
 
@@ -59,7 +63,7 @@ class Prices:
         log_level[:secret_count] = 0
         width[:secret_count] = 0.5 / -LOWEST_LOG_PRICE
         log_cap[:secret_count] = np.log(price)
-        return Prices(log_level, width, log_cap)
+        return Prices(log_level, width, log_cap, self.impatience)
 
 
 class Schedule:
@@ -83,10 +87,10 @@ class Schedule:
 
         first_patience = FIRST_PATIENCE_SHARE * self._first_width
         patience = _between(first_patience, LAST_PATIENCE, progress)
-        deficit = np.maximum(0, -room) * (number >= HOPEFUL_SHARE * self._rounds)
-        cap = first_patience / patience * (patience / (patience + deficit)) ** DESPAIR
-        log_cap = np.where(self._is_secret, np.log(HIGHEST_PRICE), self._log_worth + np.log(cap))
-        return Prices(np.minimum(self._log_level, log_cap), width, log_cap)
+        log_cap = self._log_worth + np.log(first_patience / patience)
+        log_cap[self._is_secret] = np.log(HIGHEST_PRICE)
+        may_give_up = ~self._is_secret & (number >= HOPEFUL_SHARE * self._rounds)
+        return Prices(np.minimum(self._log_level, log_cap), width, log_cap, may_give_up / patience)
 
     def learn(self, prices: Prices, room: Ints) -> None:
         surplus = room - np.where(self._is_secret, 0, SPARE_ROOM)

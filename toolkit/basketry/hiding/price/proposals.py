@@ -20,7 +20,7 @@ BAN_CHANCE = 0.5
 # Items are ranked with a random factor up to this: variety against greed.
 NOISE = 1.7
 # Proposals see a sample of about this many protected itemsets: time against good guesses.
-SAMPLE_SIZE = 512
+SAMPLE_SIZE = 384
 # Itemsets cheaper than this are sampled even when there is space for them all.
 SMALL_PRICE = 0.02
 # Whole numbers up to this add up exactly in 32-bit floats, with a bit to spare.
