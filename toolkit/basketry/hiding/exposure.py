@@ -26,6 +26,8 @@ class Check(NamedTuple):
     listed: int | None
     sensitive: int | None
     detail: str
+    # The counts that the list was drawn from.
+    counts: range = range(0)
 
     @property
     def share(self) -> Fraction:
@@ -53,10 +55,22 @@ def check_release(release: Survey, secrets: set[frozenset[str]]) -> list[Check]:
         in_band, sensitive_in_band = in_band + listed[count], sensitive_in_band + sensitive[count]
         which = "Infrequent itemsets whose subsets are all frequent, with a count"
         at_one_count.append(
-            Check("one_count", listed[count], sensitive[count], f"{which} of {count}.")
+            Check(
+                "one_count",
+                listed[count],
+                sensitive[count],
+                f"{which} of {count}.",
+                range(count, count + 1),
+            )
         )
         in_bands.append(
-            Check("band", in_band, sensitive_in_band, f"{which} from {count} to {top}.")
+            Check(
+                "band",
+                in_band,
+                sensitive_in_band,
+                f"{which} from {count} to {top}.",
+                range(count, top + 1),
+            )
         )
     by_lift = sorted(
         (release.lift(items, count), place, items)
@@ -70,6 +84,15 @@ def check_release(release: Survey, secrets: set[frozenset[str]]) -> list[Check]:
         _worst(in_bands, obvious=in_bands[-1]),
         Check("low_lift", len(lowest), sum(items in secrets for items in lowest), detail),
     ]
+
+
+def crowded_counts(release: Survey, secrets: set[frozenset[str]]) -> set[int]:
+    """The counts at which secrets happen to make up a telling part of some list."""
+    if len(secrets) < TELLING_NUMBER:
+        return set()
+    checks = check_release(release, secrets)
+    telling = [c for c in checks if c.is_exposed and (c.sensitive or 0) >= TELLING_NUMBER]
+    return {count for check in telling for count in check.counts}
 
 
 def _worst(lists: Iterable[Check], obvious: Check) -> Check:

@@ -7,6 +7,7 @@ from basketry.engine.errors import HidingError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Table
 from basketry.hiding.decoys import choose_decoys
+from basketry.hiding.exposure import crowded_counts
 from basketry.hiding.methods import DEFAULT_METHOD, load_method
 from basketry.hiding.patterns import Pattern
 from basketry.hiding.problem import Tuning
@@ -16,6 +17,9 @@ from basketry.hiding.setup import Setup, Target
 from basketry.hiding.survey import Survey
 from basketry.hiding.visibility import Sighting, look_for
 from basketry.inputs.lines import Lines
+
+# Each round of thinning out mines the release again.
+THINNING_ROUNDS = 3
 
 
 @dataclass
@@ -52,60 +56,106 @@ def make_plan(
     when a deletion from an antecedent raises a rule's confidence again. `with_band` has the
     release mined below the threshold too, as the exposure checks need.
     """
-    engine = original.engine
     before = look_for(original, patterns, request.at)
-    nothing = engine.scratch("plan", f"from {original.lines.table} where false")
+    nothing = original.engine.scratch("plan", f"from {original.lines.table} where false")
     plan = Plan(method, original, original, nothing, before, before)
-    widest = request.margin.widest(original.min_count)
-    tuning = Tuning(seed.draw("method", 2**32), request.window, request.disclosure)
-    treats_a_share = request.disclosure is not None and method in ("iga", "swa")
-
-    def target(pattern: Pattern, seen: Sighting) -> Target:
-        by_confidence = request.by_confidence and pattern.antecedent
-        top = seen.visible_from if by_confidence else seen.min_count
-        margin = seed.draw(repr(sorted(pattern.items)), widest + 1)
-        victims = frozenset(pattern.consequent) if by_confidence else pattern.items
-        return Target(pattern.items, victims, seen.count, max(0, top - 1 - margin))
-
-    while visible := [each for each in patterns if plan.after[each].is_visible]:
-        is_first = not plan.seen
-        if treats_a_share and not is_first:
-            raise HidingError(
-                f"With this --disclosure, {method} leaves {visible[0]} minable. Nothing was "
-                "changed. Lower it, or leave it out."
-            )
-        plan.seen |= set(visible)
-        visible = _minimal(visible, request.by_confidence)
-        plan.treated |= set(visible)
-        targets = [target(each, plan.after[each]) for each in visible]
-        protected = plan.release.protected(each.items for each in plan.seen)
-        if is_first and request.decoys:
-            plan.decoys = choose_decoys(original, targets, protected, request.decoys)
-        if is_first and plan.decoys:
-            targets += map(
-                target, plan.decoys, look_for(original, plan.decoys, request.at).values()
-            )
-            protected = original.protected(each.items for each in [*plan.seen, *plan.decoys])
-        engine.stage(f"Choosing lines to delete ({method})")
-        setup = Setup(plan.release, targets, protected)
-        victims = setup.lines_of(load_method(method)(setup.problem, tuning))
-        if is_first and method == DEFAULT_METHOD:
-            from basketry.hiding.bound import fewest_deletions
-
-            plan.fewest_deletions = fewest_deletions(setup.problem)
-        if not victims.rows and not treats_a_share:
-            raise HidingError(f"{method} found no line to delete for {visible[0]}. Try another.")
-        _add(plan, victims, request, with_band)
-        plan.after = look_for(plan.release, patterns, request.at)
+    planner = _Planner(plan, request, seed, with_band)
+    planner.hide_visible()
+    for attempt in range(THINNING_ROUNDS if with_band and request.disclosure is None else 0):
+        if not planner.thin_out(attempt):
+            break
+        planner.hide_visible()
     return plan
 
 
-def _add(plan: Plan, victims: Table, request: Request, with_band: bool) -> None:
-    engine = plan.original.engine
-    engine.stage("Checking the plan")
-    plan.deletions = engine.scratch("plan", f"from {plan.deletions} union all from {victims}")
-    remaining = engine.step("hide/remaining", lines=plan.release.lines.table, plan=victims)
-    plan.release = survey(engine, Lines.of(engine, remaining), request, with_band)
+@dataclass
+class _Planner:
+    plan: Plan
+    request: Request
+    seed: Seed
+    with_band: bool
+
+    def hide_visible(self) -> None:
+        plan, request, original = self.plan, self.request, self.plan.original
+        treats_a_share = request.disclosure is not None and plan.method in ("iga", "swa")
+        while visible := [each for each, seen in plan.after.items() if seen.is_visible]:
+            is_first = not plan.seen
+            if treats_a_share and not is_first:
+                raise HidingError(
+                    f"With this --disclosure, {plan.method} leaves {visible[0]} minable. Nothing "
+                    "was changed. Lower it, or leave it out."
+                )
+            plan.seen |= set(visible)
+            visible = _minimal(visible, request.by_confidence)
+            plan.treated |= set(visible)
+            targets = [self._target(each, plan.after[each]) for each in visible]
+            if is_first and request.decoys:
+                plan.decoys = choose_decoys(original, targets, self._protected(), request.decoys)
+                sightings = look_for(original, plan.decoys, request.at)
+                targets += [self._target(each, seen) for each, seen in sightings.items()]
+            if not self._treat(targets, with_bound=is_first) and not treats_a_share:
+                raise HidingError(
+                    f"{plan.method} found no line to delete for {visible[0]}. Try another."
+                )
+
+    def thin_out(self, attempt: int) -> bool:
+        """Where chance has left secrets crowded together, draw some of them a deeper margin."""
+        plan = self.plan
+        deepest = plan.release.min_count - 1 - self._widest
+        crowded = (
+            crowded_counts(plan.release, {each.items for each in plan.treated})
+            if self._widest
+            else ()
+        )
+        # Past the middle of the band, there is no room left to thin them out into.
+        if not crowded or (room := min(crowded) - deepest) < self._widest / 2 or deepest < 0:
+            return False
+        targets = [
+            Target(
+                each.items,
+                each.items,
+                seen.count,
+                deepest + self.seed.draw(f"{attempt} {each}", room),
+            )
+            for each, seen in plan.after.items()
+            if each in plan.treated
+            and seen.count in crowded
+            and self.seed.draw(f"thin {attempt} {each}", 2)
+        ]
+        return bool(targets) and self._treat(targets, with_bound=False)
+
+    @property
+    def _widest(self) -> int:
+        return self.request.margin.widest(self.plan.original.min_count)
+
+    def _target(self, pattern: Pattern, seen: Sighting) -> Target:
+        by_confidence = self.request.by_confidence and pattern.antecedent
+        top = seen.visible_from if by_confidence else seen.min_count
+        margin = self.seed.draw(repr(sorted(pattern.items)), self._widest + 1)
+        victims = frozenset(pattern.consequent) if by_confidence else pattern.items
+        return Target(pattern.items, victims, seen.count, max(0, top - 1 - margin))
+
+    def _protected(self) -> Table:
+        plan = self.plan
+        return plan.release.protected(each.items for each in [*plan.seen, *plan.decoys])
+
+    def _treat(self, targets: list[Target], with_bound: bool) -> bool:
+        """Add a method's deletions to the plan, and tell whether there were any."""
+        plan, request, engine = self.plan, self.request, self.plan.original.engine
+        engine.stage(f"Choosing lines to delete ({plan.method})")
+        setup = Setup(plan.release, targets, self._protected())
+        tuning = Tuning(self.seed.draw("method", 2**32), request.window, request.disclosure)
+        victims = setup.lines_of(load_method(plan.method)(setup.problem, tuning))
+        if with_bound and plan.method == DEFAULT_METHOD:
+            from basketry.hiding.bound import fewest_deletions
+
+            plan.fewest_deletions = fewest_deletions(setup.problem)
+        engine.stage("Checking the plan")
+        plan.deletions = engine.scratch("plan", f"from {plan.deletions} union all from {victims}")
+        remaining = engine.step("hide/remaining", lines=plan.release.lines.table, plan=victims)
+        plan.release = survey(engine, Lines.of(engine, remaining), request, self.with_band)
+        plan.after = look_for(plan.release, list(plan.after), request.at)
+        return victims.rows > 0
 
 
 def _minimal(patterns: Iterable[Pattern], by_confidence: bool) -> list[Pattern]:

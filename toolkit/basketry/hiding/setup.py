@@ -57,9 +57,10 @@ class Setup:
         counts, is_border = self._arrays(
             f"select count, is_border from {protected} order by id asc"
         )
+        secrets = [Secret(coded(t.items), coded(t.victims), t.count, t.limit) for t in targets]
         self.problem = Problem(
             min_count=data.min_count,
-            secrets=[Secret(coded(t.items), coded(t.victims), t.count, t.limit) for t in targets],
+            secrets=sorted(secrets, key=lambda each: each.items),
             item_counts=np.array([data.item_counts[text] for text in texts]),
             basket_lengths=lengths,
             line_baskets=line_baskets,

@@ -56,8 +56,7 @@ class Survey(NamedItems):
     def rules(self) -> Sql | None:
         if self.at.confidence is None:
             return None
-        frequent = Sql(f"(from {self.listing} where count >= {self.min_count})")
-        found = replace(self._mined[0], listing=frequent, certain_rules=0)
+        found = self._mined[0].down_to(self.min_count)
         return find_rules(self.engine, found, self.at.confidence).counts
 
     def lift(self, items: Collection[str], count: int) -> float:
@@ -81,6 +80,5 @@ class Survey(NamedItems):
             ) from error
 
     def _mine(self, min_count: int, max_rows: int) -> Itemsets:
-        found = find_itemsets(self.engine, self.lines, min_count, max_rows=max_rows)
-        columns = f"select items, length, count, key from {found.listing}"
-        return replace(found, listing=self.engine.scratch("listing", columns))
+        found = find_itemsets(self.engine, self.lines, min_count, max_rows=max_rows, flags=False)
+        return replace(found, listing=self.engine.scratch("listing", f"from {found.listing}"))
