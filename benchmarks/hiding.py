@@ -39,7 +39,7 @@ def run(*arguments: object) -> tuple[list[dict], float, float]:
 def public_cases(data: Path, cases: list[str], methods: list[str]) -> None:
     print("Each cell is lost itemsets / deletions / seconds, with --margin 0.\n")
     print(f"| case | {' | '.join(methods)} |\n{'|---' * (len(methods) + 1)}|")
-    totals = {method: (0, 0, 0.0) for method in methods}
+    totals = dict.fromkeys(methods, (0, 0, 0.0))
     for case in cases:
         name, cells = case.split("-")[0], []
         job = [data / "benchmarks" / f"{name}.dat.gz", "--min-count", MIN_COUNTS[name]]
