@@ -144,7 +144,7 @@ class _Planner:
         plan, request, engine = self.plan, self.request, self.plan.original.engine
         engine.stage(f"Choosing lines to delete ({plan.method})")
         setup = Setup(plan.release, targets, self._protected())
-        tuning = Tuning(self.seed.draw("method", 2**32), request.window, request.disclosure)
+        tuning = Tuning(window=request.window, disclosure=request.disclosure)
         victims = setup.lines_of(load_method(plan.method)(setup.problem, tuning))
         if with_bound and plan.method == DEFAULT_METHOD:
             from basketry.hiding.bound import fewest_deletions
