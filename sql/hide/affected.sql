@@ -1,10 +1,30 @@
--- The baskets that hold a sensitive pattern, numbered in tid order.
-with holders as (
-    select lines.tid
+-- The baskets that hold a sensitive pattern, in tid order. Only those with its rarest item can.
+with rarest as (
+    select
+        members.id,
+        arg_min(members.item, vocabulary.count) as item
+    from {{ members }} as members
+    inner join {{ vocabulary }} as vocabulary on members.item = vocabulary.item
+    group by members.id
+),
+
+wanted as materialized (
+    select
+        lines.tid,
+        members.id,
+        members.length,
+        members.item
     from {{ lines }} as lines
-    inner join {{ members }} as members on lines.item = members.item
-    group by lines.tid, members.id, members.length
-    having count(*) = members.length
+    inner join rarest on lines.item = rarest.item
+    inner join {{ members }} as members on rarest.id = members.id
+),
+
+holders as (
+    select wanted.tid
+    from wanted
+    semi join {{ lines }} as lines on wanted.tid = lines.tid and wanted.item = lines.item
+    group by wanted.tid, wanted.id, wanted.length
+    having count(*) = wanted.length
 )
 
 select

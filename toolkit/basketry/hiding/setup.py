@@ -27,7 +27,9 @@ class Setup:
     def __init__(self, data: Survey, targets: list[Target], protected: Table) -> None:
         self._engine, self._lines = engine, lines = data.engine, data.lines.table
         members = data.members([target.items for target in targets])
-        self._affected = affected = engine.step("hide/affected", lines=lines, members=members)
+        self._affected = affected = engine.step(
+            "hide/affected", lines=lines, members=members, vocabulary=data.vocabulary
+        )
         lengths = self._arrays(f"select length from {affected} order by basket asc")[0]
         if lengths.sum() > MAX_AFFECTED_LINES:
             raise LimitError(
