@@ -13,6 +13,7 @@ NAME = "demo"
 MIN_SUPPORT = "1%"
 MIN_CONFIDENCE = "50%"
 SECRET = ("beer", "diapers")
+RATES = "0%,10%,30%"
 
 
 def run_demo(workspace: Workspace, replace: bool) -> Demo:
@@ -27,4 +28,5 @@ def run_demo(workspace: Workspace, replace: bool) -> Demo:
         min_confidence=MIN_CONFIDENCE,
         replace=replace,
     )
-    return Demo(mining, hiding)
+    study = workspace.study(shop, rates=RATES, supports=MIN_SUPPORT)
+    return Demo(mining, hiding, study)

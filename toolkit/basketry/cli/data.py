@@ -29,6 +29,9 @@ def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
     ).fetchall():
         printer.say(f"\nHid {pattern}: it was in {before} baskets, and is now in {after}.")
     printer.say(f"{done.hiding}.")
+    printer.say("\nIf a share of the lines were lost at random:")
+    for rate, itemsets, forecast in done.study.grid.select("rate, itemsets, forecast").fetchall():
+        printer.say(f"{rate:4.0%} lost: {itemsets} frequent itemsets, and {forecast:.0f} forecast.")
 
 
 @command(

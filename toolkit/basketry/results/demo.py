@@ -1,14 +1,10 @@
 """The result of `demo`."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    pass
-
 
 from basketry.results.hiding import Hiding
 from basketry.results.mining import Mining
+from basketry.results.noise import Study
 
 
 @dataclass(frozen=True)
@@ -17,3 +13,4 @@ class Demo:
 
     mining: Mining
     hiding: Hiding
+    study: Study
