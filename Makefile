@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench bench-hiding hiding-figures
+.PHONY: demo test lint bench bench-hiding hiding-figures bench-noise noise-figures
 
 demo: $(VENV)/.installed
 	$(BIN)/basketry demo
@@ -33,6 +33,12 @@ hiding-figures: $(VENV)/.installed
 		--random 5,13,25,50,100,150 --out docs/figures/hiding-retail.png
 	$(COMPARE) "$(BASKETRY_DATA)/benchmarks/mushroom.dat.gz" --min-count 2031 \
 		--random 5,13,25,50,100,150,200,300 --out docs/figures/hiding-mushroom.png
+
+bench-noise: $(VENV)/.installed-bench
+	$(BIN)/python benchmarks/noise.py $(ARGS)
+
+noise-figures: $(VENV)/.installed
+	$(BIN)/python benchmarks/noise_paper.py figures
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
