@@ -5,12 +5,14 @@ from typing import Unpack
 
 from basketry import stored
 from basketry.api.base import Base, FilePath, job
+from basketry.engine.errors import UsageError
 from basketry.engine.shares import Share, Threshold, optional_number, whole_number
 from basketry.inputs.derived import Derivation
 from basketry.inputs.reading import Reading, ReadingOptions
 from basketry.mining.commands import RuleRequest
 from basketry.mining.selection import item_texts
 from basketry.noise import sampling
+from basketry.noise.beside import Names, studies_beside
 from basketry.noise.grid import PAPERS_RATES, Grid, Shares, loss_rate
 from basketry.noise.reach import Budget
 from basketry.noise.study import Design, study
@@ -67,6 +69,7 @@ class NoiseMethods(Base):
         max_nodes: int | None = None,
         max_rows: int | None = None,
         out: FilePath | None = None,
+        beside: Names = (),
         name: str | None = None,
         no_copy: bool = False,
         replace: bool = False,
@@ -75,6 +78,15 @@ class NoiseMethods(Base):
         """Mine at each rate of loss and each threshold, by default on the noise paper's grid."""
         repeats = whole_number(repeats, "--repeats")
         followed = itemset if isinstance(itemset, list) else [itemset] * bool(itemset)
+        unused = {
+            "--min-confidence": min_confidence is not None,
+            "--itemset": bool(followed),
+            "--max-rows": max_rows is not None,
+        }
+        for option in filter(unused.get, unused) if grid_only else ():
+            raise UsageError(f"--grid-only lists nothing, so {option} has no effect. Drop one.")
+        if (beside := item_texts(beside)) and out is None:
+            raise UsageError("--beside only changes the figures. Add --out, or drop it.")
         design = Design(
             Grid.parse(rates, supports, counts, rounding, repeats),
             Budget.parse(max_nodes, max_rows),
@@ -88,7 +100,11 @@ class NoiseMethods(Base):
         )
         path = stored.figure_destination(self._catalog, out, [source])
         opened = self._open(source, reading, name, no_copy, replace)
-        return Study(self._catalog, study(self._catalog, opened, design)).saved_to(path)
+        studies_beside(self._catalog, beside, opened.name, design.grid.parameters())
+        done = Study(self._catalog, study(self._catalog, opened, design))
+        if path:
+            done.save(path, beside)
+        return done
 
     @job
     def forecast(
@@ -114,7 +130,10 @@ class NoiseMethods(Base):
         budget = Budget.parse(max_nodes, max_rows)
         path = stored.figure_destination(self._catalog, out, [source])
         opened = self._open(source, reading, name, no_copy, replace)
-        return Forecast(self._catalog, forecast(self._catalog, opened, grid, budget)).saved_to(path)
+        done = Forecast(self._catalog, forecast(self._catalog, opened, grid, budget))
+        if path:
+            done.save(path)
+        return done
 
     @job
     def recover(

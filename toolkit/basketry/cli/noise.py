@@ -15,7 +15,7 @@ RATE = o.required("rate", "SHARE", "The share of lines lost: 0.1 or 10%.")
 EXACT = o.flag("exact", "Lose exactly that share, and not each line by its own chance.")
 GRID = (
     o.option("rounding", "ceiling|nearest", "From a support to a count (default ceiling)."),
-    o.option("max-nodes", "N", "Mark a larger search as not reached (default 5 million).", int),
+    o.option("max-nodes", "N", "Mark a larger search as not reached (default 10 million).", int),
     o.option("max-rows", "N", "Only count, where there are more itemsets (default 500,000).", int),
     o.option("out", "FILE", "Draw the figures, as .png, .svg or .html."),
 )
@@ -49,6 +49,7 @@ def noise(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     o.flag("time-cells", "Also mine each cell by itself, and time it."),
     o.flag("grid-only", "Only count each cell: no forecast, and nothing on what was lost."),
     *GRID,
+    o.option("beside", "NAME,NAME", "Draw it with these stored studies, a panel for each rate."),
     *STORING,
     example="basketry study data/shop.csv --rates 0%,10%,30% --supports 2%,1% --out noise.html",
 )
@@ -57,7 +58,8 @@ def study(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     done = workspace.study(**options)
     repeated = options.get("repeats", 1) > 1
     columns = ["rate", "min_support", "min_count", "baskets", "itemsets"]
-    columns += ["low", "high"] * repeated + ["forecast"] + ["seconds"] * ("time_cells" in options)
+    columns += ["low", "high"] * repeated + ["forecast"] * (not options.get("grid_only"))
+    columns += ["seconds"] * bool(options.get("time_cells"))
     rows = done.summary if repeated and printer.format_wanted is o.Format.TABLE else done.grid
     printer.relation(rows, [*columns, "not_reached"], limit=EVERY_ROW)
 

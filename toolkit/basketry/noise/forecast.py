@@ -83,8 +83,8 @@ def forecast(catalog: Catalog, source: Source, grid: Grid, budget: Budget) -> En
         engine.warn(f"{missing} of {len(rows)} cells were not reached: each {budget.reason}.")
     if unlisted := len(rows) - missing - len(listed):
         engine.warn(
-            f"{unlisted} cells have more than {budget.rows:,} itemsets (--max-rows), and so no "
-            "forecast for each one."
+            f"{unlisted} of {len(rows)} cells have too many itemsets to list (--max-rows), so only "
+            "their number is forecast."
         )
     if listed:
         listing = forecaster.clean.listing(min(cell.min_count for cell in listed)).listing

@@ -42,6 +42,8 @@ class Grid:
             raise UsageError("Give supports or counts, not both.")
         if rounding not in ("ceiling", "nearest"):
             raise UsageError(f"--rounding must be ceiling or nearest, not {rounding!r}.")
+        if counts is not None and rounding == "nearest":
+            raise UsageError("--rounding turns supports into counts. With counts given, drop it.")
         if counts is None:
             given = _values(PAPERS_SUPPORTS if supports is None else supports)
             thresholds = {

@@ -13,8 +13,8 @@ from basketry.mining.search import search
 from basketry.mining.spectrum import Spectrum
 from basketry.mining.tree import Tree
 
-# A cell that is out of reach takes a few seconds to find that out. More reaches further.
-MAX_NODES = 5_000_000
+# Finding that a cell is out of reach spends all of this, so more reaches further and waits longer.
+MAX_NODES = 10_000_000
 MAX_LISTED = 500_000
 HIGHEST_MAX_NODES = 1_000_000_000
 
@@ -33,6 +33,14 @@ class Budget:
     def reason(self) -> str:
         return f"needs more than {self.nodes:,} search nodes (--max-nodes)"
 
+    def search(self, engine: Engine, lines: Lines, min_count: int) -> Tree:
+        def stop(tree: Tree) -> None:
+            # The search's own refusal counts what it has found, which takes as long again.
+            if tree.nodes > self.nodes:
+                raise LimitError(f"The search {self.reason}.")
+
+        return search(engine, lines, min_count, max_nodes=self.nodes, after_level=stop)
+
 
 @dataclass
 class Reach:
@@ -47,16 +55,26 @@ class Reach:
 
     @classmethod
     def mine(cls, engine: Engine, lines: Lines, counts: Iterable[int], budget: Budget) -> "Reach":
-        for count in sorted(set(counts)):
+        """Try the lowest count. A failure spends the whole budget, so after one, bisect."""
+        untried, place = sorted(set(counts)), 0
+        best: tuple[int, Tree] | None = None
+        while untried:
             try:
                 with engine.scratch_scope(keep=True):
-                    tree = search(engine, lines, count, max_nodes=budget.nodes)
+                    tree = budget.search(engine, lines, untried[place])
             except LimitError:
-                continue
-            steps = tree.steps()
-            engine.discard(*tree.tables)
-            return cls(lines, budget, count, tree, tree.spectrum(by_count=True, steps=steps), steps)
-        return cls(lines, budget)
+                untried = untried[place + 1 :]
+            else:
+                if best:
+                    best[1].discard()
+                best, untried = (untried[place], tree), untried[:place]
+            place = len(untried) // 2
+        if not best:
+            return cls(lines, budget)
+        count, tree = best
+        steps = tree.steps()
+        engine.discard(*tree.tables)
+        return cls(lines, budget, count, tree, tree.spectrum(by_count=True, steps=steps), steps)
 
     def reaches(self, count: int) -> bool:
         return self.lowest is not None and count >= self.lowest

@@ -4,7 +4,8 @@ import math
 from fractions import Fraction
 
 from basketry.engine.catalog import Entry
-from basketry.engine.errors import InputError
+from basketry.engine.errors import InputError, UsageError
+from basketry.engine.session import Engine
 from basketry.engine.shares import percent
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.derived import Derivation
@@ -12,13 +13,23 @@ from basketry.inputs.lines import Lines
 from basketry.noise.formulas import lines_kept
 
 COIN_SIDES = 2**64
+# Fair coins all land high less often than this.
+IMPLAUSIBLE = 1e-12
 
 
-def coins(lines: Lines, seed: int) -> Sql:
-    return Sql(f"({render('noise/coins', lines=lines.table, seed=seed)})")
+def coins(engine: Engine, lines: Lines, seed: int) -> Table:
+    """A coin for each line. Lines that this seed has already spared would be spared again."""
+    tossed = engine.step("noise/coins", lines=lines.table, seed=seed)
+    lowest = engine.value(f"select min(coin) from {tossed}") or 0
+    if (1 - lowest / COIN_SIDES) ** lines.size < IMPLAUSIBLE:
+        raise UsageError(
+            f"These lines have already been through noise with seed {seed}, which would spare "
+            f"them again. Give a --seed above {seed}."
+        )
+    return tossed
 
 
-def sample(tossed: Table | Sql, size: int, rate: Fraction, exact: bool) -> Sql:
+def sample(tossed: Table, size: int, rate: Fraction, exact: bool) -> Sql:
     """A query for the lines that stay, out of `size` lines with their coins."""
     if exact:
         return render("noise/exact", coins=tossed, kept=lines_kept(size, rate))
@@ -33,7 +44,7 @@ def noise(derivation: Derivation, rate: Fraction, exact: bool, seed: int) -> Ent
     engine, clean = derivation.catalog.engine, derivation.lines
     derivation.claim()
     engine.stage("Losing lines")
-    kept = engine.scratch("noisy", sample(coins(clean, seed), clean.size, rate, exact))
+    kept = engine.scratch("noisy", sample(coins(engine, clean, seed), clean.size, rate, exact))
     if not kept.rows:
         raise InputError(
             f"A rate of {percent(rate)} left none of the {clean.size:,} lines, so nothing was "

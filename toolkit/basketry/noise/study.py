@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from basketry.engine.catalog import Catalog, Entry
+from basketry.engine.errors import UsageError
 from basketry.engine.session import Engine, Row
 from basketry.engine.shares import Threshold, percent
 from basketry.engine.templates import Sql, Table, literal_rows, render
@@ -61,6 +62,8 @@ class Experiment:
         if not design.grid_only:
             from basketry.noise import forecast
 
+            if not all(design.followed):
+                raise UsageError("An --itemset is empty. Write it like beer,diapers.")
             named = NamedItems(engine, lines)
             require_known_items(design.followed, named.item_counts)
             self._forecaster = forecast.Forecaster(engine, lines, design.grid, design.budget)
@@ -72,7 +75,7 @@ class Experiment:
     def run(self) -> None:
         engine, design = self.engine, self.design
         for repeat in range(1, design.repeats + 1):
-            tossed = engine.scratch("coins", f"from {coins(self.lines, design.seed + repeat - 1)}")
+            tossed = coins(engine, self.lines, design.seed + repeat - 1)
             for rate in reversed(design.grid.rates):
                 with engine.scratch_scope(f"Rate {percent(rate)}, repeat {repeat}"):
                     self._observe(tossed, repeat, rate)
@@ -93,6 +96,8 @@ class Experiment:
             itemsets, reason = reach.itemsets(min_count), None
             if itemsets is None:
                 reason = design.budget.reason
+                if (failed_at := self._hopeless.get(threshold, -1)) >= rate:
+                    reason = f"not tried: at a rate of {percent(failed_at)} it {reason}"
                 self._hopeless[threshold] = max(rate, self._hopeless.get(threshold, rate))
             elif itemsets > LARGEST_COUNT:
                 reason = f"has about 2^{itemsets.bit_length()} itemsets, too many to store"
@@ -178,7 +183,7 @@ def _remark(engine: Engine, done: Experiment, kinds: list[str]) -> None:
     for kind in kinds:
         if unlisted := done.uncompared[kind]:
             engine.remark(
-                f"{unlisted} cells have too many {kind} to list (--max-rows), "
+                f"{unlisted} of {len(cells)} cells have too many {kind} to list (--max-rows), "
                 "so what they kept and lost is not known."
             )
 

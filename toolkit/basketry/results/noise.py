@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from fractions import Fraction
-from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyRelation
 
+from basketry.engine.connection import expand_home
 from basketry.engine.shares import percent
 from basketry.engine.templates import literal_rows
+from basketry.noise.beside import Names, studies_beside
 from basketry.results.base import Dataset, Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Noise(Dataset):
@@ -34,8 +39,12 @@ class Noise(Dataset):
 
 
 class _Gridded(Result):
-    def saved_to(self, path: Path | None) -> Self:
-        return self
+    def _save(self, figures: list[Figure], file: str | os.PathLike[str]) -> None:
+        from basketry.report.saving import check_figure_path, save_figures
+        from basketry.stored import protected_files
+
+        check_figure_path(path := expand_home(file), protected_files(self._catalog))
+        save_figures(figures, path, str(self))
 
     def __str__(self) -> str:
         given = self.parameters
@@ -66,6 +75,21 @@ class Study(_Gridded):
     def counts(self) -> DuckDBPyRelation:
         return self._view("_study_counts", "Run study() without grid_only.")
 
+    def figures(self, beside: Names = ()) -> list[Figure]:
+        """This study's rates together, or each rate `beside` the stored studies of other data."""
+        from basketry.report.noise import beside_figures, study_figures
+
+        summaries = {self.name: self.summary.to_dicts()}
+        for entry in studies_beside(self._catalog, beside, self.name, self.parameters):
+            summaries[entry.name] = Study(self._catalog, entry).summary.to_dicts()
+        if len(summaries) > 1:
+            return beside_figures(summaries)
+        return study_figures(self.name, summaries[self.name])
+
+    def save(self, file: str | os.PathLike[str], beside: Names = ()) -> None:
+        """Write the figures as PNG, SVG or HTML."""
+        self._save(self.figures(beside), file)
+
 
 class Forecast(_Gridded):
     """What noise is expected to do."""
@@ -77,6 +101,15 @@ class Forecast(_Gridded):
     @property
     def itemsets(self) -> DuckDBPyRelation:
         return self._view("_forecast_itemsets")
+
+    def figures(self) -> list[Figure]:
+        from basketry.report.noise import forecast_figures
+
+        return forecast_figures(self.name, self.grid.to_dicts())
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Write the figures as PNG, SVG or HTML."""
+        self._save(self.figures(), file)
 
 
 class Recovery(Result):
