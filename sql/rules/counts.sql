@@ -12,6 +12,10 @@ with rules as materialized (
 )
 
 select
+    {% if grouped %}
+        antecedent.group_value,
+        antecedent.baskets,
+    {% endif %}
     antecedent.items as antecedent,
     consequent.items as consequent,
     rules.count,

@@ -1,5 +1,9 @@
 -- The frequent itemsets.
 select
+    {% if group_column %}
+        group_value as {{ group_column }},
+        baskets,
+    {% endif %}
     items,
     length,
     count,
@@ -7,3 +11,4 @@ select
     is_closed,
     is_maximal
 from {{ listing }}
+where {{ shown }}

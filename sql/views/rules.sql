@@ -3,7 +3,7 @@
 with cells as (
     select
         *,
-        {{ baskets }}::double as baskets,
+        {{ baskets }}::double as total,
         (antecedent_count - count)::double as antecedent_only,
         (consequent_count - count)::double as consequent_only,
         ({{ baskets }} - antecedent_count - consequent_count + count)::double as neither,
@@ -13,31 +13,35 @@ with cells as (
 )
 
 select
+    {% if group_column %}
+        group_value as {{ group_column }},
+        baskets,
+    {% endif %}
     antecedent,
     consequent,
     count,
     antecedent_count,
     consequent_count,
-    count / baskets as support,
+    count / total as support,
     count::double / antecedent_count as confidence,
-    count * baskets / product as lift,
-    excess / (baskets * baskets) as leverage,
+    count * total / product as lift,
+    excess / (total * total) as leverage,
     case
         when antecedent_only = 0 then 'infinity'::double
-        else antecedent_count * (baskets - consequent_count) / (baskets * antecedent_only)
+        else antecedent_count * (total - consequent_count) / (total * antecedent_only)
     end as conviction,
-    antecedent_count / baskets as antecedent_support,
-    consequent_count / baskets as consequent_support,
+    antecedent_count / total as antecedent_support,
+    consequent_count / total as consequent_support,
     case
         when excess = 0 then 0
         else
             excess
-            / greatest(count * (baskets - antecedent_count), antecedent_count * consequent_only)
+            / greatest(count * (total - antecedent_count), antecedent_count * consequent_only)
     end as zhangs_metric,
-    count / (baskets - neither) as jaccard,
+    count / (total - neither) as jaccard,
     case
-        when consequent_count = baskets then 0
-        else excess / (antecedent_count * (baskets - consequent_count))
+        when consequent_count = total then 0
+        else excess / (antecedent_count * (total - consequent_count))
     end as certainty,
     (count::double / antecedent_count + count::double / consequent_count) / 2 as kulczynski,
     count / sqrt(product) as cosine,
@@ -46,7 +50,7 @@ select
             then count * neither / (antecedent_only * consequent_only)
         when neither > 0 then 'infinity'::double
     end as odds_ratio,
-    baskets * excess * excess
-    / nullif(product * (baskets - antecedent_count) * (baskets - consequent_count), 0)
+    total * excess * excess
+    / nullif(product * (total - antecedent_count) * (total - consequent_count), 0)
         as chi_squared
 from cells

@@ -1,10 +1,5 @@
--- The rows of a view that meet some conditions, in a fixed order.
+-- Some rows, in a fixed order.
 select *
-from {{ view }}
-where
-    true
-    {% for condition in conditions %}
-        and ({{ condition }})
-    {% endfor %}
+from {{ rows }}
 order by {{ ordering }}
 {% if limit is not none %}limit {{ limit }}{% endif %}

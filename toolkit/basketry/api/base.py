@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -11,7 +11,7 @@ from basketry.engine.catalog import Catalog
 from basketry.engine.connection import Database
 from basketry.engine.session import Engine, Progress, Trace
 from basketry.inputs.lines import Source
-from basketry.inputs.reading import Reading, ReadingOptions
+from basketry.inputs.reading import Reading
 from basketry.inputs.sources import open_source
 
 Options = ParamSpec("Options")
@@ -60,7 +60,7 @@ class Base:
     def _open(
         self,
         source: object,
-        reading: ReadingOptions,
+        reading: Mapping[str, object],
         name: str | None,
         no_copy: bool,
         replace: bool,

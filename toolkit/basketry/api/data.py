@@ -12,7 +12,7 @@ from basketry.api.base import Base, FilePath, job
 from basketry.engine.connection import expand_home
 from basketry.inputs import datasets
 from basketry.inputs.lines import store
-from basketry.inputs.reading import Reading, ReadingOptions
+from basketry.inputs.reading import Column, Reading, ReadingOptions
 from basketry.inputs.sources import open_source
 from basketry.results import Dataset
 
@@ -23,12 +23,13 @@ class DataMethods(Base):
         self,
         source: object,
         *,
+        by: Column | None = None,
         name: str | None = None,
         replace: bool = False,
         **reading: Unpack[ReadingOptions],
     ) -> Dataset:
         """Store a source's distinct lines as a dataset."""
-        how = Reading.parse(reading)
+        how = Reading.parse({**reading, "by": by})
         opened = open_source(self._catalog, source, how, name=name, copy=True, replace=replace)
         return Dataset(self._catalog, store(self._catalog, opened))
 

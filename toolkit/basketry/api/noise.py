@@ -9,7 +9,7 @@ from basketry.engine.errors import UsageError
 from basketry.engine.shares import Share, Threshold, optional_number, whole_number
 from basketry.inputs.derived import Derivation
 from basketry.inputs.reading import Reading, ReadingOptions
-from basketry.mining.commands import RuleRequest
+from basketry.mining.request import RuleRequest
 from basketry.mining.selection import item_texts
 from basketry.noise import sampling
 from basketry.noise.beside import Names, studies_beside

@@ -37,6 +37,7 @@ def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
 @command(
     o.SOURCE,
     *o.READING,
+    o.BY,
     *o.NAMING,
     example="basketry load data/shop.csv --tid order_id --item product",
 )

@@ -8,13 +8,27 @@ from basketry.cli import options as o
 from basketry.cli.app import command
 
 if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
+
     from basketry.cli.printing import Printer
     from basketry.results import Mining
     from basketry.workspace import Workspace
 
-ITEMSET_COLUMNS = ("items", "length", "count", "support")
+ITEMSET_COLUMNS: tuple[str, ...] = ("items", "length", "count", "support")
 RULE_COLUMNS = ("antecedent", "consequent", "count", "support", "confidence", "lift")
 CONTAINS = o.option("contains", "A,B", "Only those that hold all these items.")
+ONLY = o.option("only", "A,B", "Only those that hold no other items than these.")
+MIN_LENGTH = o.option("min-length", "N", "The fewest items in an itemset.", int)
+MIN_LIFT = o.option("min-lift", "X", "The least lift of a rule.")
+CONDENSED = (
+    o.flag("closed", "Only itemsets with no superset of the same count."),
+    o.flag("maximal", "Only itemsets with no frequent superset."),
+)
+SIDES = [
+    o.option(f"{side}-{constraint}", "A,B", f"The {side} holds {which}.")
+    for side in ("antecedent", "consequent")
+    for constraint, which in (("contains", "all these items"), ("only", "no other items"))
+]
 
 
 def show_mining(
@@ -22,22 +36,42 @@ def show_mining(
 ) -> None:
     printer.say(f"{found}.")
     if found.rule_count is None:
-        printer.relation(workspace.itemsets(found.name), ITEMSET_COLUMNS, total=found.itemset_count)
+        rows, usual, total = workspace.itemsets(found.name), ITEMSET_COLUMNS, found.itemset_count
     else:
-        rules = workspace.rules(found.name, max_consequent=max_consequent)
-        printer.relation(rules, RULE_COLUMNS, total=found.rule_count)
+        rows = workspace.rules(found.name, max_consequent=max_consequent)
+        usual, total = RULE_COLUMNS, found.rule_count
+    printer.relation(rows, _table_columns(rows, usual), total=total)
 
 
-def _with_sort(columns: tuple[str, ...], options: dict[str, Any]) -> list[str]:
-    return [*columns, options.get("sort", columns[0]).strip().lower().replace("-", "_")]
+def _table_columns(rows: DuckDBPyRelation, usual: tuple[str, ...], sort: str = "") -> list[str]:
+    """The usual columns, after any group, and before any p-values and the column sorted by."""
+    group = rows.columns[:1] if "baskets" in rows.columns else []
+    extra = ["p_value", "p_holm", "p_bh", sort.strip().lower().replace("-", "_")]
+    return [
+        *map(_quoted, group),
+        *usual,
+        *(each for each in extra if each in rows.columns and each not in group),
+    ]
+
+
+def _quoted(column: str) -> str:
+    from basketry.engine.templates import identifier
+
+    return identifier(column)
 
 
 @command(
     o.SOURCE,
     *o.THRESHOLD,
+    o.option("top", "K", "The K most frequent itemsets, or rules if there is a confidence.", int),
     o.MIN_CONFIDENCE,
+    MIN_LENGTH,
     o.MAX_LENGTH,
     o.MAX_CONSEQUENT,
+    *CONDENSED,
+    o.BY,
+    o.option("hierarchy", "SOURCE", "Items and their categories, for patterns across those."),
+    o.option("levels", "COL,COL", "The hierarchy's columns, item first (default the first two)."),
     *o.READING,
     *o.NAMING,
     o.NO_COPY,
@@ -55,11 +89,11 @@ def mine(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
 @command(
     o.STORED_NAME,
     *o.THRESHOLD,
-    o.option("min-length", "N", "The fewest items in an itemset.", int),
+    MIN_LENGTH,
     o.MAX_LENGTH,
     CONTAINS,
-    o.flag("closed", "Only itemsets with no superset of the same count."),
-    o.flag("maximal", "Only itemsets with no frequent superset."),
+    ONLY,
+    *CONDENSED,
     o.option("sort", "COLUMN", "Sort by this, highest first (default count)."),
     o.ASCENDING,
     o.LIMIT,
@@ -69,16 +103,34 @@ def mine(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
 def itemsets(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Filter, sort and print stored itemsets."""
     chosen = workspace.itemsets(**options)
-    printer.relation(chosen, _with_sort(ITEMSET_COLUMNS, options), options.get("limit"))
+    printer.relation(
+        chosen,
+        _table_columns(chosen, ITEMSET_COLUMNS, options.get("sort", "")),
+        options.get("limit"),
+    )
 
 
 @command(
     o.STORED_NAME,
     o.MIN_CONFIDENCE,
     *o.THRESHOLD,
+    MIN_LENGTH,
+    o.MAX_LENGTH,
     o.MAX_CONSEQUENT,
     CONTAINS,
-    o.option("sort", "MEASURE", "Sort by this, highest first (default lift)."),
+    ONLY,
+    *SIDES,
+    MIN_LIFT,
+    o.option(
+        "at-least", "MEASURE=X", "A lower bound on any measure. Repeat it for more.", list[str]
+    ),
+    o.option(
+        "at-most", "MEASURE=X", "An upper bound on any measure. Repeat it for more.", list[str]
+    ),
+    o.flag("non-redundant", "Leave out a rule if a simpler one is as confident."),
+    o.option("max-p", "SHARE", "The highest corrected p-value in Fisher's exact test."),
+    o.option("correction", "holm|bh|none", "The correction for many tests (default holm)."),
+    o.option("sort", "MEASURE", "Sort by this, best first (default lift)."),
     o.ASCENDING,
     o.LIMIT,
     o.MAX_ROWS,
@@ -91,7 +143,9 @@ def rules(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     A lower confidence than the stored one derives them from the itemsets, without mining again.
     """
     chosen = workspace.rules(**options)
-    printer.relation(chosen, _with_sort(RULE_COLUMNS, options), options.get("limit"))
+    printer.relation(
+        chosen, _table_columns(chosen, RULE_COLUMNS, options.get("sort", "")), options.get("limit")
+    )
 
 
 @command(
@@ -105,3 +159,23 @@ def rules(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
 def count(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Count the frequent itemsets without listing them."""
     printer.rows(["itemsets"], [[workspace.count(**options)]])
+
+
+@command(
+    o.STORED_NAME,
+    o.argument("items", "The items in one basket.", list[str] | None).replace(default=None),
+    o.option("baskets", "SOURCE", "Many baskets, in place of one."),
+    o.option("top", "K", "The most suggestions for a basket (default 5).", int),
+    o.option("sort", "MEASURE", "What makes a rule the better one (default confidence)."),
+    o.MIN_CONFIDENCE,
+    MIN_LIFT,
+    *o.READING,
+    example='basketry recommend shop pasta "tomato sauce" --min-confidence 30%',
+    stores=False,
+)
+def recommend(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Suggest what to add to a basket, with the rule behind each suggestion."""
+    name, items = options.pop("name"), options.pop("items", [])
+    suggestions = workspace.recommend(name, *items, **options)
+    limit = options.get("top") if items else None
+    printer.relation(suggestions, limit=limit, total=suggestions.shape[0])

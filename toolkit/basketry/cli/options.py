@@ -51,6 +51,7 @@ NAMING = (
     option("name", "NAME", "Name the result, and so its views."),
     flag("replace", "Take the name even if it holds something that cannot be recomputed."),
 )
+BY = option("by", "COL", "A column, such as the store, whose groups are mined each by itself.")
 NO_COPY = flag("no-copy", "Keep only the results, not the file's lines.")
 THRESHOLD = (
     option("min-support", "SHARE", "The least share of baskets: 0.01, 1% or 1/100."),

@@ -50,6 +50,10 @@ def pair_columns(columns: Sequence[str], reading: Reading) -> tuple[list[str], s
         )
     if items[0] in tids:
         raise UsageError(f"--tid and --item are both {items[0]!r}. {list_columns(columns)}")
+    if reading.by is not None:
+        if (by := find_column(reading.by, columns, "--by")) in items or [by] == tids:
+            raise UsageError(f"--by {by} is the tid or the item. {list_columns(columns)}")
+        tids = [by, *(tid for tid in tids if tid != by)]
     return tids, items[0]
 
 

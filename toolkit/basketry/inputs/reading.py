@@ -24,6 +24,8 @@ class Reading:
     item: Column | None = None
     where: str | None = None
     no_header: bool = False
+    # A column to group by. It becomes the first part of the tid.
+    by: Column | None = None
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> "Reading":

@@ -135,7 +135,8 @@ def _find(catalog: Catalog, word: str, kinds: tuple[str, ...], reading: Reading)
 
 def _behind_name(catalog: Catalog, held: Entry, reading: Reading) -> Located:
     if held.kind == "dataset":
-        return Located(Origin("dataset", held.name), held.name, held, reading)
+        # A dataset has no column to group by, except as a part of its tid.
+        return Located(Origin("dataset", held.name), held.name, held, replace(reading, by=None))
     if held.source == "frame":
         raise InputError(f"The lines of {held.name!r} were not kept. Pass the data itself again.")
     again = replace(Reading.parse(held.parameters["reading"]), **reading.given())

@@ -3,60 +3,102 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from basketry.engine.catalog import Catalog, Entry
+from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
 from basketry.engine.errors import UsageError
 from basketry.engine.session import Engine
-from basketry.engine.shares import Share, Threshold, optional_number, unit_share
+from basketry.engine.shares import Threshold
+from basketry.engine.templates import Sql, render
 from basketry.inputs.lines import Lines, Source, store
-from basketry.mining.itemsets import (
-    Itemsets,
-    find_itemsets,
-    remark_on_nothing,
-    row_limit,
-    store_itemsets,
-)
-from basketry.mining.rules import find_rules, store_rules
-from basketry.mining.search import search
+from basketry.inputs.reading import Column, Reading
+from basketry.inputs.sources import locate, read
+from basketry.mining.closed import find_closed
+from basketry.mining.groups import find_by_group
+from basketry.mining.hierarchy import Hierarchy
+from basketry.mining.itemsets import Itemsets, find_itemsets, remark_on_nothing, store_itemsets
+from basketry.mining.request import MineRequest, RuleRequest
+from basketry.mining.rules import Rules, find_rules, store_rules
+from basketry.mining.search import MAX_NODES, search
+from basketry.mining.top import top_count
 
 
 @dataclass(frozen=True)
-class RuleRequest:
-    min_confidence: Fraction | None
-    max_consequent: int | None
-    max_rows: int
+class Miner:
+    engine: Engine
+    lines: Lines
+    request: MineRequest
+    by: Column | None
+    hierarchy: Hierarchy | None
 
-    @classmethod
-    def parse(
-        cls, min_confidence: Share | None, max_consequent: int | None, max_rows: int | None
-    ) -> "RuleRequest":
-        return cls(
-            None if min_confidence is None else unit_share(min_confidence, "--min-confidence"),
-            optional_number(max_consequent, "--max-consequent"),
-            row_limit(max_rows),
+    def threshold(self) -> Threshold:
+        """The one that was given, or the one that `top` leads to."""
+        given, top = self.request.threshold, self.request.top
+        if top is None:
+            assert given
+            return given
+        if self.by is not None:
+            raise UsageError(
+                "--top picks one count for all the data. With --by, give --min-support."
+            )
+        best = self.engine.value(render("mine/best_count", lines=self.lines.table))
+        counts = range(given.min_count(self.lines.baskets) if given else 1, best + 1)
+        count = top_count(self.engine, self._ranked, top, counts, self.request.rules.max_rows)
+        self.engine.remark(f"The top {top:,} go down to a count of {count:,}. Ties are all kept.")
+        return Threshold(count=count)
+
+    def itemsets(self, threshold: Threshold, max_rows: int) -> Itemsets:
+        if self.by is None:
+            found = self._find(self.lines, threshold.min_count(self.lines.baskets), max_rows)
+        else:
+            found = find_by_group(self.engine, self.lines, self.by, threshold, self._find, max_rows)
+        return self.hierarchy.prune(found) if self.hierarchy else found
+
+    def rules(self, found: Itemsets, max_rows: int) -> Rules | None:
+        wanted = self.request.rules
+        if wanted.min_confidence is None:
+            return None
+        return find_rules(
+            self.engine, found, wanted.min_confidence, wanted.max_consequent, max_rows
         )
+
+    def _find(self, lines: Lines, min_count: int, max_rows: int) -> Itemsets:
+        request = self.request
+        # While `top` is trying counts, a search is cut as short as its listing.
+        is_trial = request.top is not None and max_rows < request.rules.max_rows
+        max_nodes = max_rows if is_trial else max(max_rows, MAX_NODES)
+        if request.is_direct and self.by is None and not self.hierarchy:
+            return find_closed(self.engine, lines, min_count, request.maximal, max_rows, max_nodes)
+        return find_itemsets(
+            self.engine, lines, min_count, request.max_length, max_rows, max_nodes=max_nodes
+        )
+
+    def _ranked(self, min_count: int, max_rows: int) -> Sql:
+        """What `top` counts: rules if there is a confidence, and else itemsets."""
+        found = self.itemsets(Threshold(count=min_count), max_rows)
+        if rules := self.rules(found, max_rows):
+            return Sql(f"({rules.counts})")
+        return Sql(f"({found.query(self.request.shown)})")
 
 
 def mine(
     catalog: Catalog,
     source: Source,
-    threshold: Threshold,
-    max_length: int | None,
-    wanted: RuleRequest,
+    request: MineRequest,
+    by: Column | None,
+    hierarchy: Hierarchy | None,
 ) -> Entry:
-    engine, lines = catalog.engine, source.lines
-    min_count = threshold.min_count(lines.baskets)
-    found = find_itemsets(engine, lines, min_count, max_length, wanted.max_rows)
+    engine, max_rows = catalog.engine, request.rules.max_rows
+    lines = hierarchy.extend(source.lines) if hierarchy else source.lines
+    miner = Miner(engine, lines, request, by, hierarchy)
+    threshold = miner.threshold()
+    found = miner.itemsets(threshold, max_rows)
     if not found.size:
-        remark_on_nothing(engine, lines, min_count)
-    rules = None
-    if wanted.min_confidence is not None:
-        rules = find_rules(
-            engine, found, wanted.min_confidence, wanted.max_consequent, wanted.max_rows
-        )
+        remark_on_nothing(engine, lines, threshold.min_count(lines.baskets))
+    rules = miner.rules(found, max_rows)
+    parameters = threshold.parameters(lines.baskets) | request.parameters()
+    parameters["hierarchy"] = hierarchy is not None
     engine.stage("Storing")
     with engine.transaction():
-        parameters = threshold.parameters(lines.baskets) | {"max_length": max_length}
-        mining = store_itemsets(catalog, store(catalog, source), found, parameters)
+        mining = store_itemsets(catalog, store(catalog, source), found, request.shown, parameters)
         if rules:
             store_rules(catalog, mining, rules)
     return mining
@@ -98,6 +140,18 @@ def ensure_rules(catalog: Catalog, mining: Entry, wanted: RuleRequest) -> Entry:
             return held
     if confidence is None:
         raise UsageError(f"{name!r} has no rules yet. Give --min-confidence, such as 50%.")
-    found = Itemsets.stored(mining)
+    found = _every_itemset(catalog, mining, wanted.max_rows)
     rules = find_rules(catalog.engine, found, confidence, wanted.max_consequent, wanted.max_rows)
     return store_rules(catalog, mining, rules)
+
+
+def _every_itemset(catalog: Catalog, mining: Entry, max_rows: int) -> Itemsets:
+    """Rules need the subsets that a mining of closed or maximal itemsets did not keep."""
+    if (found := Itemsets.stored(mining)).is_complete:
+        return found
+    lines = read(catalog, locate(catalog, f"dataset:{mining.name}", Reading()))
+    held = catalog.find(mining.name, *LINE_KINDS)
+    if not held or held.parameters["fingerprint"] != lines.fingerprint:
+        raise UsageError(f"The source of {mining.name!r} has changed. Run `mine` again.")
+    min_count = mining.parameters["min_count"]
+    return find_itemsets(catalog.engine, lines, min_count, max_rows=max_rows, flags=False)

@@ -7,7 +7,7 @@ from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import LimitError, UsageError
 from basketry.engine.session import Engine
 from basketry.engine.shares import percent, whole_number
-from basketry.engine.templates import Sql, Table, render
+from basketry.engine.templates import Sql, Table, identifier, quote, render
 from basketry.inputs.lines import Lines
 from basketry.mining.plan import Plan
 from basketry.mining.search import MAX_NODES, SearchTooLargeError, search
@@ -31,16 +31,22 @@ class Itemsets:
     baskets: int
     # Rules of confidence 1 that are known to exist before any is derived.
     certain_rules: int
+    # False if only closed or maximal itemsets are listed.
+    is_complete: bool = True
+    # With groups, the name of their column in views. The listing has `group_value` and `baskets`.
+    by: str | None = None
 
     @classmethod
     def stored(cls, entry: Entry) -> "Itemsets":
         found = entry.parameters
         return cls(
             entry.table("__listing"),
-            found["itemsets"],
+            found["listed"],
             found["longest"],
             entry.baskets,
             found["certain_rules"],
+            found["is_complete"],
+            found["by"],
         )
 
     @classmethod
@@ -56,9 +62,27 @@ class Itemsets:
         listing = Sql(f"(from {self.listing} where count >= {min_count})")
         return replace(self, listing=listing, certain_rules=0)
 
-    def query(self) -> Sql:
+    @property
+    def group_column(self) -> Sql | None:
+        return None if self.by is None else identifier(self.by)
+
+    @property
+    def baskets_sql(self) -> Sql:
+        """The N of a row."""
+        return quote(self.baskets) if self.by is None else Sql("baskets")
+
+    def subsets(self) -> Sql:
+        return render("rules/subsets", listing=self.listing, grouped=self.by is not None)
+
+    def query(self, shown: str = "true") -> Sql:
         """The rows of NAME_itemsets."""
-        return render("views/itemsets", listing=self.listing, baskets=self.baskets)
+        return render(
+            "views/itemsets",
+            listing=self.listing,
+            baskets=self.baskets_sql,
+            group_column=self.group_column,
+            shown=Sql(shown),
+        )
 
 
 def row_limit(max_rows: int | None) -> int:
@@ -77,6 +101,7 @@ def find_itemsets(
     max_rows: int = MAX_ROWS,
     plan: Plan | None = None,
     flags: bool = True,
+    max_nodes: int | None = None,
 ) -> Itemsets:
     def refuse(size: str) -> LimitError:
         return LimitError(
@@ -94,7 +119,7 @@ def find_itemsets(
             lines,
             min_count,
             max_length=max_length,
-            max_nodes=max(max_rows, MAX_NODES),
+            max_nodes=max_nodes or max(max_rows, MAX_NODES),
             after_level=stop_if_hopeless,
             plan=plan,
         )
@@ -118,16 +143,22 @@ def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:
 
 
 def store_itemsets(
-    catalog: Catalog, lines_entry: Entry, found: Itemsets, parameters: dict[str, object]
+    catalog: Catalog, lines_entry: Entry, found: Itemsets, shown: Sql, parameters: dict[str, object]
 ) -> Entry:
     parameters = parameters | {
-        "itemsets": found.size,
+        "listed": found.size,
         "longest": found.longest,
         "certain_rules": found.certain_rules,
+        "is_complete": found.is_complete,
+        "by": found.by,
     }
     name, source = lines_entry.name, lines_entry.source
     with catalog.publish(name, "mining", source, found.baskets, parameters) as entry:
         catalog.add_table(entry, "__listing", f"from {found.listing}")
         in_view = replace(found, listing=entry.bare("__listing"))
-        catalog.add_view(entry, "_itemsets", in_view.query())
+        view = catalog.add_view(entry, "_itemsets", in_view.query(shown))
+        count = f"select count(*) from {view}"
+        entry.parameters["itemsets"] = (
+            found.size if shown == "true" else catalog.engine.value(count)
+        )
     return entry

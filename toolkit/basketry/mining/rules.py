@@ -42,9 +42,7 @@ def find_rules(
         found = replace(found, listing=engine.scratch("listing", f"from {found.listing}"))
     longest = found.longest
     fits_64_bits = found.baskets * min_confidence.denominator < 2**63
-    candidates = render(
-        "rules/single_candidates", subsets=render("rules/subsets", listing=found.listing)
-    )
+    candidates = render("rules/single_candidates", subsets=found.subsets())
     levels, size, parents = [], 0, found.size
     while True:
         room = max_rows - size
@@ -64,7 +62,9 @@ def find_rules(
             break
         engine.stage(f"Deriving rules ({size:,} found)")
         candidates = render("rules/candidates", level=level)
-    counts = render("rules/counts", levels=levels, listing=found.listing)
+    counts = render(
+        "rules/counts", levels=levels, listing=found.listing, grouped=found.by is not None
+    )
     return Rules(counts, size, min_confidence, max_consequent)
 
 
@@ -76,7 +76,13 @@ def store_rules(catalog: Catalog, mining: Entry, rules: Rules) -> Entry:
     }
     with catalog.publish(mining.name, "rules", mining.source, mining.baskets, parameters) as entry:
         catalog.add_table(entry, "__rule_counts", rules.counts)
-        view = render("views/rules", rules=entry.bare("__rule_counts"), baskets=mining.baskets)
+        found = Itemsets.stored(mining)
+        view = render(
+            "views/rules",
+            rules=entry.bare("__rule_counts"),
+            baskets=found.baskets_sql,
+            group_column=found.group_column,
+        )
         catalog.add_view(entry, "_rules", view)
     if not rules.size and mining.parameters["itemsets"]:
         catalog.engine.warn(

@@ -1,7 +1,7 @@
 """Filtering and sorting the rows of NAME_itemsets and NAME_rules."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from duckdb import DuckDBPyRelation
@@ -9,16 +9,28 @@ from duckdb import DuckDBPyRelation
 from basketry.engine.catalog import Entry, column_comments
 from basketry.engine.errors import UsageError, did_you_mean
 from basketry.engine.session import Engine
-from basketry.engine.shares import Share, Threshold, optional_number, whole_number
-from basketry.engine.templates import Sql, identifier, quote, render
+from basketry.engine.shares import (
+    Share,
+    Threshold,
+    optional_number,
+    parse_share,
+    unit_share,
+    whole_number,
+)
+from basketry.engine.templates import Sql, Table, identifier, quote, render
+from basketry.mining.itemsets import Itemsets
 
 Items = str | int | Iterable[object]
+# Bounds on measures: {"lift": 2}, or text such as "lift=2".
+Bounds = Mapping[str, Share] | str | Iterable[str]
 
 # Ties are broken all the way, so that the same rows always come in the same order.
 TIE_BREAKS = {
     "itemsets": "length asc, items asc",
-    "rules": "count desc, antecedent asc, consequent asc",
+    "rules": "count desc, len(antecedent) asc, antecedent asc, consequent asc",
 }
+P_VALUES = {"none": "p_value", "holm": "p_holm", "bh": "p_bh"}
+NOT_NUMBERS = ("items", "antecedent", "consequent", "is_closed", "is_maximal")
 
 
 def item_texts(items: object) -> list[str]:
@@ -37,64 +49,150 @@ def item_texts(items: object) -> list[str]:
 class Selection:
     """A query on one kind of view. Each option is checked as it is added, before any work."""
 
-    def __init__(self, engine: Engine, view: str) -> None:
-        self._engine, self._view = engine, view
-        self._conditions: list[str] = []
-        self._ordering = TIE_BREAKS[view]
+    def __init__(self, engine: Engine, view: str, mining: Entry) -> None:
+        self._engine, self._view, self._mining = engine, view, mining
+        self._found = Itemsets.stored(mining)
+        # Thresholds make the family of rules that is tested and compared; filters pick from it.
+        self._thresholds: list[str] = []
+        self._filters: list[str] = []
+        self.ordering = Sql(TIE_BREAKS[view])
         self._limit: int | None = None
+        self._tested = self._non_redundant = False
 
-    def flags(self, **wanted: bool) -> None:
-        self._conditions += [column for column, is_wanted in wanted.items() if is_wanted]
-
-    def between(self, value: str, option: str, least: int | None, most: int | None) -> None:
-        if least is not None:
-            self._conditions.append(f"{value} >= {whole_number(least, f'--min-{option}')}")
-        if most is not None:
-            self._conditions.append(f"{value} <= {whole_number(most, f'--max-{option}')}")
-
-    def frequent(self, min_support: Share | None, min_count: int | None, mining: Entry) -> None:
+    def frequent(self, min_support: Share | None, min_count: int | None) -> None:
         if min_support is None and min_count is None:
             return
-        least = Threshold.parse(min_support, min_count).min_count(mining.baskets)
-        if least < (mined := mining.parameters["min_count"]):
+        mining, wanted = self._mining, Threshold.parse(min_support, min_count)
+        mined = mining.parameters
+        if self._found.by is None:
+            covered = wanted.min_count(mining.baskets) >= mined["min_count"]
+        elif mined["min_support"] and wanted.support:
+            covered = wanted.support >= Fraction(mined["min_support"])
+        else:
+            covered = (wanted.count or 0) >= mined["min_count"]
+        if not covered:
             raise UsageError(
-                f"{mining.name!r} was mined down to a count of {mined:,}, not {least:,}. "
-                "Run `mine` again with the lower minimum."
+                f"{mining.name!r} was mined down to a count of {mined['min_count']:,}, which may "
+                "not reach so low. Run `mine` again with the lower minimum."
             )
-        self._conditions.append(f"count >= {least}")
+        if wanted.support:
+            self._thresholds.append(_share_of(self._found.baskets_sql, wanted.support))
+        else:
+            self._thresholds.append(f"count >= {wanted.count}")
 
-    def confident(self, confidence: Fraction | None) -> None:
+    def confident(self, confidence: Fraction | None, max_consequent: int | None) -> None:
         if confidence is not None:
-            self._conditions.append(
-                f"count::hugeint * {confidence.denominator} "
-                f">= antecedent_count::hugeint * {confidence.numerator}"
+            self._thresholds.append(_share_of("antecedent_count", confidence))
+        if max_consequent is not None:
+            self._thresholds.append(f"len(consequent) <= {max_consequent}")
+
+    def flags(self, **wanted: bool) -> None:
+        self._filters += [column for column, is_wanted in wanted.items() if is_wanted]
+
+    def length(self, value: str, least: int | None, most: int | None) -> None:
+        if least is not None:
+            self._filters.append(f"{value} >= {whole_number(least, '--min-length')}")
+        if most is not None:
+            self._filters.append(f"{value} <= {whole_number(most, '--max-length')}")
+
+    def items(self, column: str, contains: Items | None, only: Items | None) -> None:
+        texts = f"({column})::varchar[]"
+        if contains is not None:
+            self._filters += [f"list_contains({texts}, {item})" for item in self._known(contains)]
+        if only is not None:
+            allowed = f"{quote(self._known(only))}"
+            self._filters.append(
+                f"len(list_filter({texts}, lambda item: not list_contains({allowed}, item))) = 0"
             )
 
-    def contains(self, column: str, items: Items | None) -> None:
-        for text in [] if items is None else item_texts(items):
-            item = f'{quote(text)} collate "binary"'
-            self._conditions.append(f"list_contains(({column})::varchar[], {item})")
+    def bounds(self, option: str, comparison: str, bounds: Bounds | None) -> None:
+        if isinstance(bounds, str):
+            bounds = bounds.split(",")
+        pairs = (
+            bounds.items()
+            if isinstance(bounds, Mapping)
+            else [b.partition("=")[::2] for b in bounds or ()]
+        )
+        for measure, bound in pairs:
+            column = self.column(measure, option)
+            if column in NOT_NUMBERS or not str(bound).strip():
+                raise UsageError(f"{option} takes a measure and a number, such as lift=2.")
+            self._filters.append(
+                f"{identifier(column)} {comparison} {quote(float(parse_share(bound, option)))}"
+            )
+
+    def significant(self, max_p: Share | None, correction: str | None) -> None:
+        if correction is not None and correction not in P_VALUES:
+            raise UsageError(f"--correction must be holm, bh or none, not {correction!r}.")
+        self._tested |= max_p is not None or correction is not None
+        if max_p is not None:
+            bound = float(unit_share(max_p, "--max-p"))
+            self._filters.append(f"{P_VALUES[correction or 'holm']} <= {quote(bound)}")
+
+    def non_redundant(self, wanted: bool) -> None:
+        self._non_redundant = wanted
 
     def order(self, sort: str, ascending: bool, limit: int | None) -> None:
-        first = f"{self._column(sort, '--sort')} {'asc' if ascending else 'desc'} nulls last"
-        self._ordering = f"{first}, {self._ordering}"
+        column = self.column(sort, "--sort")
+        # The best p-value is the lowest.
+        direction = "asc" if ascending or column in P_VALUES.values() else "desc"
+        group = [f"{identifier(self._found.by)} asc"] if self._found.by else []
+        self.ordering = Sql(
+            ", ".join([f"{identifier(column)} {direction} nulls last", self.ordering, *group])
+        )
         self._limit = optional_number(limit, "--limit", least=0)
+
+    def rows(self, entry: Entry) -> Sql:
+        """A bracketed query for the chosen rows, in no order."""
+        rows = _where(entry.table(f"_{self._view}"), self._thresholds)
+        if self._tested:
+            tested = render("rules/fisher", rules=rows, baskets=self._found.baskets_sql)
+            rows = Sql(f"({render('rules/corrected', tested=tested)})")
+        if self._non_redundant:
+            kept = render("rules/non_redundant", rules=rows, group_column=self._found.group_column)
+            rows = Sql(f"({kept})")
+        return _where(rows, self._filters)
 
     def of(self, entry: Entry) -> DuckDBPyRelation:
         query = render(
-            "views/select",
-            view=entry.table(f"_{self._view}"),
-            conditions=map(Sql, self._conditions),
-            ordering=Sql(self._ordering),
-            limit=self._limit,
+            "views/select", rows=self.rows(entry), ordering=self.ordering, limit=self._limit
         )
         return self._engine.relation(query)
 
-    def _column(self, name: str, option: str) -> Sql:
-        columns = column_comments()[self._view]
+    def column(self, name: str, option: str) -> str:
+        columns = [
+            *column_comments()[self._view],
+            *(P_VALUES.values() if self._view == "rules" else ()),
+        ]
+        if name == self._found.by:
+            return name
         if (column := name.strip().lower().replace("-", "_")) not in columns:
             raise UsageError(
                 f"{option} {name}: there is no such column.{did_you_mean(name, columns)} "
                 f"Choose from {', '.join(columns)}."
             )
-        return identifier(column)
+        self._tested |= column in P_VALUES.values()
+        return column
+
+    def _known(self, items: Items) -> list[Sql]:
+        """The items as SQL text, with a remark on each that no itemset holds."""
+        texts = item_texts(items)
+        listing = f"{self._found.listing}{' where length = 1' * self._found.is_complete}"
+        known = {
+            text
+            for (text,) in self._engine.rows(
+                f"select distinct unnest(items::varchar[]) from {listing}"
+            )
+        }
+        for text in texts:
+            if text not in known:
+                self._engine.warn(f"{text!r} is in no frequent itemset.{did_you_mean(text, known)}")
+        return [Sql(f'{quote(text)} collate "binary"') for text in texts]
+
+
+def _share_of(whole: str, share: Fraction) -> str:
+    return f"count::hugeint * {share.denominator} >= {whole}::hugeint * {share.numerator}"
+
+
+def _where(rows: Table | Sql, conditions: list[str]) -> Sql:
+    return Sql(f"(from {rows} where {' and '.join(f'({each})' for each in conditions) or 'true'})")

@@ -11,8 +11,8 @@ from basketry.engine.errors import LimitError
 from basketry.engine.shares import Threshold, percent
 from basketry.engine.templates import render
 from basketry.inputs.lines import Source, store
-from basketry.mining.commands import RuleRequest
 from basketry.mining.itemsets import find_itemsets, remark_on_nothing
+from basketry.mining.request import RuleRequest
 from basketry.mining.rules import find_rules
 from basketry.noise.expectation import BasketSizes, Floats, Ints, at_least, survivals
 

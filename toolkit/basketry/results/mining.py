@@ -1,16 +1,9 @@
 """The result of `mine`."""
 
-from typing import TYPE_CHECKING
-
 import duckdb
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import UsageError
-
-if TYPE_CHECKING:
-    pass
-
-
 from basketry.results.base import Result
 
 
@@ -45,6 +38,8 @@ class Mining(Result):
 
     def __str__(self) -> str:
         rules = "" if self.rule_count is None else f" and {self.rule_count:,} rules"
+        if by := self.parameters["by"]:
+            return f"{self.name}: {self.itemset_count:,} itemsets{rules}, by {by}"
         return (
             f"{self.name}: {self.itemset_count:,} itemsets{rules} "
             f"in at least {self.min_count:,} of {self.baskets:,} baskets"

@@ -9,6 +9,7 @@ schedule, `proposals` and `trading` make a round, and `finish` makes a plan safe
 """
 
 import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from basketry.hiding.price.exact import exact_plan
 from basketry.hiding.price.finish import finished
@@ -33,6 +34,8 @@ SHARE_PER_ROUND = 0.1
 SECOND_RUN_SIZES = range(500, 40_000)
 
 
+# The matrices are small, and idle BLAS threads spin, which on a busy machine costs many times over.
+@threadpool_limits.wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def price(problem: Problem, tuning: Tuning) -> Deletions:
     """Hide every secret, losing few protected itemsets and, after that, few lines."""
     if all(secret.need <= 0 for secret in problem.secrets):

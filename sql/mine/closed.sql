@@ -1,0 +1,41 @@
+-- The closed itemsets, straight from the folded nodes. If a full itemset has a frequent superset,
+-- or one of equal count, then it has such a one that is full too, and has one more item on its path.
+with members as (
+    select
+        key,
+        count,
+        unnest(path) as node
+    from {{ paths }}
+),
+
+supersets as (
+    select
+        shorter.node,
+        max(members.count) as count
+    from members
+    inner join {{ steps }} as steps on members.node = steps.node and steps.passed = 0
+    inner join {{ paths }} as shorter on xor(members.key, steps.key) = shorter.key
+    group by shorter.node
+),
+
+wanted as (
+    select
+        paths.key,
+        paths.count,
+        supersets.count is null as is_maximal,
+        unnest(paths.path) as node
+    from {{ paths }} as paths
+    left join supersets on paths.node = supersets.node
+    where coalesce(supersets.count, 0) < if({{ maximal }}, 1, paths.count)
+)
+
+select
+    list_sort(list(steps.item), 'asc') as items,
+    count(*)::integer as length,
+    wanted.count,
+    wanted.key,
+    true as is_closed,
+    wanted.is_maximal
+from wanted
+inner join {{ steps }} as steps on wanted.node = steps.node
+group by wanted.key, wanted.count, wanted.is_maximal

@@ -1,0 +1,31 @@
+"""Closed and maximal itemsets, found without listing the others."""
+
+from basketry.engine.errors import LimitError
+from basketry.engine.session import Engine
+from basketry.inputs.lines import Lines
+from basketry.mining.itemsets import Itemsets
+from basketry.mining.search import MAX_NODES, search
+
+
+def find_closed(
+    engine: Engine,
+    lines: Lines,
+    min_count: int,
+    maximal: bool,
+    max_rows: int,
+    max_nodes: int = MAX_NODES,
+) -> Itemsets:
+    tree = search(engine, lines, min_count, max_nodes=max_nodes)
+    steps = tree.steps()
+    tree.discard()
+    engine.stage(f"Finding the closed ones among {tree.nodes:,} nodes")
+    paths = engine.step("mine/paths", steps=steps)
+    listing = engine.step("mine/closed", paths=paths, steps=steps, maximal=maximal)
+    engine.discard(paths, steps)
+    if listing.rows > max_rows:
+        raise LimitError(
+            f"There are {listing.rows:,} such itemsets, and the limit for a listing is "
+            f"{max_rows:,}. Raise the minimum support, or --max-rows."
+        )
+    longest = engine.value(f"select coalesce(max(length), 0) from {listing}")
+    return Itemsets(listing, listing.rows, longest, lines.baskets, 0, is_complete=False)

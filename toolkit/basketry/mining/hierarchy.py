@@ -1,0 +1,78 @@
+"""An item hierarchy, for patterns across categories."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from basketry.engine.catalog import Catalog
+from basketry.engine.errors import InputError, UsageError
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql, Table, render
+from basketry.inputs.lines import Lines
+from basketry.inputs.reading import Column, Reading
+from basketry.inputs.sources import locate, read
+from basketry.mining.itemsets import Itemsets
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    engine: Engine
+    ancestors: Table
+
+    @classmethod
+    def read(
+        cls, catalog: Catalog, source: object, levels: str | Sequence[Column] | None
+    ) -> "Hierarchy":
+        """From a source's columns, item first and each category after what it holds, or a dict."""
+        engine = catalog.engine
+        columns = levels.split(",") if isinstance(levels, str) else levels or (1, 2)
+        if len(columns) < 2:
+            raise UsageError(
+                "--levels needs the item's column and a category's, such as sku,aisle."
+            )
+        if isinstance(source, Mapping):
+            source = {
+                str(child): list(above) if isinstance(above, list | tuple | set) else [above]
+                for child, above in source.items()
+            }
+        parents = []
+        for child, parent in pairwise(columns):
+            pairs = read(catalog, locate(catalog, source, Reading(tid=child, item=parent)))
+            parents.append(render("hierarchy/parents", pairs=pairs.table))
+        edges = engine.scratch("parents", " union ".join(parents))
+        ancestors = engine.step("hierarchy/ancestors", parents=edges)
+        for (looped,) in engine.rows(f"select min(child) from {ancestors} where child = ancestor"):
+            if looped is not None:
+                raise InputError(f"In the hierarchy, {looped!r} is above itself. Break that loop.")
+        return cls(engine, ancestors)
+
+    def extend(self, lines: Lines) -> Lines:
+        engine = self.engine
+        items = f'(select distinct item::varchar collate "binary" as item from {lines.table})'
+        placed, total, clash = engine.row(
+            f"select count(*) filter (item in (select child from {self.ancestors})), count(*), "
+            f"min(item) filter (item in (select ancestor from {self.ancestors})) from {items}"
+        )
+        if not placed:
+            raise InputError(
+                "The hierarchy's first column holds none of the items. Name its columns with "
+                "--levels, the item's first."
+            )
+        if placed < total:
+            engine.warn(f"{total - placed:,} of {total:,} items have no category.")
+        if clash is not None:
+            engine.warn(f"{clash!r} is both an item and a category, and counts as the category.")
+        extended = engine.step(
+            "hierarchy/extended_lines", lines=lines.table, ancestors=self.ancestors
+        )
+        return Lines.of(engine, extended)
+
+    def prune(self, found: Itemsets) -> Itemsets:
+        listing = self.engine.step(
+            "hierarchy/unrelated",
+            listing=self.engine.scratch("listing", f"from {found.listing}"),
+            ancestors=self.ancestors,
+            subsets=replace(found, listing=Sql("kept")).subsets(),
+            grouped=found.by is not None,
+        )
+        return replace(found, listing=listing, size=listing.rows, certain_rules=0)
