@@ -1,6 +1,6 @@
 """New lines made from a source, as by `noise` and `hide`, and the names of both."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
@@ -59,6 +59,7 @@ class Derivation:
     def store(self, lines: Lines, parameters: dict[str, Any], in_place: bool = False) -> Entry:
         """Store the new lines, or with `in_place` a pointer to the source that now holds them."""
         self._keep_source()
+        lines = replace(lines, layout=self.lines.layout, attributes=self.lines.attributes)
         origin = self.located.origin if in_place else self.origin
         parameters = self.located.parameters if in_place else parameters
         name = self.catalog.check_name(self.name)

@@ -1,6 +1,6 @@
 """A source's distinct lines, and storing them under a name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
@@ -30,6 +30,10 @@ class Lines:
     size: int
     # Changes when the lines or their types do, whatever their order.
     fingerprint: str
+    # How the source held its baskets: "pairs", "baskets", "onehot" or "attributes".
+    layout: str = "pairs"
+    # The columns of an attribute table, whose items are "column=value".
+    attributes: tuple[str, ...] = ()
 
     @property
     def default_name(self) -> str:
@@ -39,6 +43,14 @@ class Lines:
     @classmethod
     def of(cls, engine: Engine, table: Table) -> "Lines":
         return cls(table, *engine.row(render("load/summary", lines=table)))
+
+    @classmethod
+    def stored(cls, engine: Engine, dataset: Entry) -> "Lines":
+        return replace(
+            cls.of(engine, dataset.table()),
+            layout=dataset.parameters.get("layout", "pairs"),
+            attributes=tuple(dataset.parameters.get("attributes", ())),
+        )
 
 
 @dataclass(frozen=True)
@@ -66,7 +78,7 @@ def distinct_lines(engine: Engine, pairs: Pairs, label: str) -> Lines:
         raise InputError(
             f"{label} has no row with both a tid and an item. Check the source, and any --where."
         )
-    return lines
+    return replace(lines, layout=pairs.layout, attributes=pairs.attributes)
 
 
 def claim_name(catalog: Catalog, name: str, origin: Origin, replace: bool) -> str:
@@ -88,6 +100,8 @@ def store(catalog: Catalog, source: Source) -> Entry:
         return held
     kind = "dataset" if source.copied else "source"
     parameters = source.parameters | {"lines": lines.size, "fingerprint": lines.fingerprint}
+    if lines.layout != "pairs":
+        parameters |= {"layout": lines.layout, "attributes": list(lines.attributes)}
     if held and (held.kind, held.source, held.parameters) == (kind, str(source.origin), parameters):
         return held
     catalog.refuse_loss(source.name, source.replace)

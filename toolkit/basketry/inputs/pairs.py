@@ -18,6 +18,8 @@ class Pairs:
     query: Sql
     # How the source was read, to finish the sentence "Read SOURCE as ...".
     description: str
+    layout: str = "pairs"
+    attributes: tuple[str, ...] = ()
 
 
 def choose_pairs(engine: Engine, rows: Sql | Table, reading: Reading) -> Pairs:
