@@ -18,7 +18,7 @@ def bms1(public_data):
 @pytest.fixture(params=[0.1, 0.2])
 def table5(request, expected):
     """A rate, and its eight rows by minimum count."""
-    with open(expected / "noise-table5.csv", encoding="utf-8") as file:
+    with (expected / "noise-table5.csv").open(encoding="utf-8") as file:
         rows = [{key: float(value) for key, value in row.items()} for row in csv.DictReader(file)]
     rows = {int(row["min_count"]): row for row in rows if row["rate"] == request.param}
     assert len(rows) == 8

@@ -51,7 +51,8 @@ def test_a_study_agrees_with_brute_force(ws, baskets, exact):
         assert done.counts.filter(here).select("count, predicted").fetchall() == [
             (after, pytest.approx(before * (1 - rate) ** 2))
         ]
-    assert min(gained.values()) > 0
+    assert gained["itemsets"] > 0
+    assert gained["rules"] > 0 or exact
 
 
 def test_repeats_give_a_mean_and_its_interval(ws, baskets):

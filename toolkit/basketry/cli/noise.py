@@ -15,7 +15,7 @@ RATE = o.required("rate", "SHARE", "The share of lines lost: 0.1 or 10%.")
 EXACT = o.flag("exact", "Lose exactly that share, and not each line by its own chance.")
 GRID = (
     o.option("rounding", "ceiling|nearest", "From a support to a count (default ceiling)."),
-    o.option("max-nodes", "N", "Mark a larger search as not reached (default 10 million).", int),
+    o.option("max-nodes", "N", "Mark a larger search as not reached (default 20 million).", int),
     o.option("max-rows", "N", "Only count, where there are more itemsets (default 500,000).", int),
     o.option("out", "FILE", "Draw the figures, as .png, .svg or .html."),
 )

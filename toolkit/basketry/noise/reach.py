@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from basketry.engine.errors import LimitError
 from basketry.engine.session import Engine
 from basketry.engine.shares import optional_number
-from basketry.engine.templates import Table
+from basketry.engine.templates import Table, render
 from basketry.inputs.lines import Lines
 from basketry.mining.itemsets import Itemsets, row_limit
 from basketry.mining.search import search
@@ -14,7 +14,9 @@ from basketry.mining.spectrum import Spectrum
 from basketry.mining.tree import Tree
 
 # Finding that a cell is out of reach spends all of this, so more reaches further and waits longer.
-MAX_NODES = 10_000_000
+MAX_NODES = 20_000_000
+# Stricter than a mining: most of a hopeless search's memory goes on its last, exploding level.
+CANDIDATES_PER_NODE = 10
 MAX_LISTED = 500_000
 HIGHEST_MAX_NODES = 1_000_000_000
 
@@ -36,10 +38,16 @@ class Budget:
     def search(self, engine: Engine, lines: Lines, min_count: int) -> Tree:
         def stop(tree: Tree) -> None:
             # The search's own refusal counts what it has found, which takes as long again.
-            if tree.nodes > self.nodes:
+            if tree.nodes > self.nodes or self._would_explode(tree):
                 raise LimitError(f"The search {self.reason}.")
 
         return search(engine, lines, min_count, max_nodes=self.nodes, after_level=stop)
+
+    def _would_explode(self, tree: Tree) -> bool:
+        most = self.nodes * CANDIDATES_PER_NODE
+        if tree.tables[-1].rows * tree.items.rows // 2 <= most:
+            return False
+        return bool(tree.engine.value(render("mine/candidate_count", level=tree.levels[-1])) > most)
 
 
 @dataclass

@@ -102,17 +102,17 @@ def _note(point: Point, bottom: float, top: float) -> str:
 
 def _ticks(axes: Axes, xs: list[float], bottom: float, top: float) -> None:
     axes.set_xlim(xs[0] / 1.25, xs[-1] * 1.25)
-    across = xs if len(xs) <= 3 else _round_numbers(xs[0], xs[-1])
+    across = xs if len(xs) <= 3 else _round_numbers(xs[0], xs[-1], decades_from=50)
     across = across if len(across) > 1 else sorted({xs[0], xs[-1]})
-    up = _round_numbers(bottom, top)
+    up = _round_numbers(bottom, top, decades_from=500)
     axes.set_xticks(across, [_number(x) for x in across])
     axes.set_yticks(up, [_number(y) for y in up])
-    axes.minorticks_off()
+    axes.tick_params(which="minor", left=False, labelleft=False, labelbottom=False)
 
 
-def _round_numbers(low: float, high: float) -> list[float]:
+def _round_numbers(low: float, high: float, decades_from: float) -> list[float]:
     span = high / low
-    steps = (1,) if span > 500 else (1, 2, 5) if span > 8 else (1, 1.5, 2, 3, 5, 7)
+    steps = (1,) if span > decades_from else (1, 2, 5) if span > 8 else (1, 1.5, 2, 3, 5, 7)
     powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
     numbers = [float(f"{step}e{power}") for power in powers for step in steps]
     return [number for number in numbers if low * 0.999 <= number <= high * 1.001]

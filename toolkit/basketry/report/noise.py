@@ -66,6 +66,7 @@ def beside_figures(summaries: dict[str, Rows]) -> list[Figure]:
             axes.set_title(f"{percent(rate)} of lines lost", fontsize="medium")
             axes.set_xlabel(_threshold_label(every_row))
             axes.set_ylabel("" if place % columns else LABELS[measure])
+            axes.tick_params(labelleft=not place % columns)
         for unused in panels[len(rates) :]:
             unused.remove()
         draw_legend(figure, list(shown), together, "Data")
