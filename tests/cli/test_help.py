@@ -12,7 +12,7 @@ def test_the_example_in_the_help_runs(cli, shop, command):
     example = cli(command, "--help").stdout.split("Example:\n")[1].splitlines()[0]
     program, *arguments = shlex.split(example)
     assert (program, arguments[0]) == ("basketry", command)
-    if command in ("load", "mine"):
+    if command in ("load", "mine", "study", "forecast", "recover"):
         # The stored shop was read from another copy of the file.
         shop.unlink()
     if command == "undo":
