@@ -1,18 +1,20 @@
 """Writing a query's rows to a file, whole or not at all."""
 
 import glob
-import secrets
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from basketry.engine.errors import DatabaseError, InputError, UsageError
+from basketry.engine.errors import InputError, UsageError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, quote, render
 from basketry.inputs.cells import trimmed
+from basketry.outputs.drafts import check_place, drafted
+from basketry.outputs.graphml import write_graph
+from basketry.outputs.spreadsheet import write_workbook
 from basketry.outputs.values import json_columns, parquet_columns, text_columns
 
-__all__ = ["check_destination", "check_place", "json_columns", "text_columns", "write_file"]
+__all__ = ["check_destination", "json_columns", "text_columns", "write_file"]
 
 # COPY's options for each text format. Any of them may be followed by .gz.
 TEXT_FORMATS = {
@@ -22,7 +24,7 @@ TEXT_FORMATS = {
     ".jsonl": "format json",
     ".dat": "format csv, header false, quote '', escape ''",
 }
-BINARY_FORMATS = (".parquet", ".duckdb")
+OTHER_FORMATS = (".parquet", ".xlsx", ".graphml", ".duckdb")
 LINES_ONLY = (".dat", ".duckdb")
 
 
@@ -30,19 +32,6 @@ def check_destination(path: Path, protected: Iterable[Path]) -> None:
     """Refuse, before any work is done, a path that cannot or must not be written."""
     check_place(path, protected)
     _format_of(path)
-
-
-def check_place(path: Path, protected: Iterable[Path]) -> None:
-    """The part of that check which holds for a file of any format."""
-    try:
-        if path.is_dir():
-            raise UsageError(f"{path} is a folder. Name a file in it, such as {path / 'out.csv'}.")
-        if not path.parent.is_dir():
-            raise UsageError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
-        if path.exists() and any(each.exists() and path.samefile(each) for each in protected):
-            raise UsageError(f"{path} is an input, and would be overwritten. Choose another file.")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def write_file(
@@ -63,32 +52,20 @@ def write_file(
         raise UsageError(f"A {kind} file holds a dataset's lines only. Write .csv or .parquet.")
     if lines:
         query = render("export/sorted_lines", lines=Sql(query))
-    draft = path.absolute().with_name(f".basketry-{secrets.token_hex(6)}{kind}{'.gz' * zipped}")
-    try:
-        # Python reports a folder that cannot be written to without aborting a transaction.
-        draft.touch()
-        try:
-            _write(engine, Sql(query), draft, lines)
-            if check:
-                check(draft)
-            draft.replace(path)
-        finally:
-            for leftover in draft.parent.glob(f"{draft.name}*"):
-                leftover.unlink()
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    except DatabaseError as error:
-        raise DatabaseError(str(error).replace(str(draft), str(path)), error.statement) from error
+    with drafted(path, kind + ".gz" * zipped) as draft:
+        _write(engine, Sql(query), draft, lines)
+        if check:
+            check(draft)
 
 
 def _format_of(path: Path) -> tuple[str, bool]:
     """The extension that names the format, and whether .gz follows it."""
     name = path.name.lower()
     kind, zipped = Path(name.removesuffix(".gz")).suffix, name.endswith(".gz")
-    if kind in TEXT_FORMATS or (kind in BINARY_FORMATS and not zipped):
+    if kind in TEXT_FORMATS or (kind in OTHER_FORMATS and not zipped):
         return kind, zipped
     raise UsageError(
-        f"The extension of {path.name} names no known format. Use {', '.join(BINARY_FORMATS)}, "
+        f"The extension of {path.name} names no known format. Use {', '.join(OTHER_FORMATS)}, "
         f"or {', '.join(TEXT_FORMATS)} with or without .gz."
     )
 
@@ -99,6 +76,12 @@ def _write(engine: Engine, query: Sql, path: Path, lines: bool) -> None:
         _write_database(engine, query, path)
     elif kind == ".parquet":
         _copy(engine, parquet_columns(engine, query), path, "format parquet")
+    elif kind == ".graphml":
+        write_graph(engine, query, path)
+    elif kind == ".xlsx":
+        if lines:
+            _refuse_padded_ids(engine, query, kind)
+        write_workbook(engine, query, path, ids=("tid", "item"))
     else:
         if kind == ".dat":
             query = _fimi_baskets(engine, query)

@@ -1,12 +1,15 @@
 """Rewriting a query's columns into what a file format can hold."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection, Iterator
 
-from basketry.engine.session import Engine
+from basketry.engine.session import Engine, Row
 from basketry.engine.templates import Sql, identifier, quote
 
 # A JSON string, or a bare word that DuckDB writes but JSON does not allow.
 STRING_OR_NOT_FINITE = r'"((?:[^"\\]|\\.)*)"|(-?Infinity|NaN)'
+WHOLE_NUMBER = re.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER")
+BATCH_ROWS = 10_000
 
 
 def text_columns(engine: Engine, query: str) -> Sql:
@@ -30,6 +33,29 @@ def parquet_columns(engine: Engine, query: str) -> Sql:
         return f"{name}::decimal(38, 0)" if kind in ("HUGEINT", "UHUGEINT") else name
 
     return _rewrite(engine, query, value)
+
+
+def plain_columns(engine: Engine, query: str, ids: Collection[str] = ()) -> Sql:
+    """The same query, with only numbers, truth values, text and lists of text."""
+    return _rewrite(
+        engine, query, lambda name, kind: plain_value(name, kind, name in map(identifier, ids))
+    )
+
+
+def plain_value(name: str, kind: str, is_id: bool = False) -> str:
+    """One column of that. An id that is not a whole number is text, so that it is never rounded."""
+    if WHOLE_NUMBER.fullmatch(kind) or (kind in ("DOUBLE", "FLOAT", "BOOLEAN") and not is_id):
+        return name
+    if kind.endswith("]"):
+        return f"{name}::varchar[]"
+    return f"{_json(name, kind) if _nested(kind) else name}::varchar"
+
+
+def batches(engine: Engine, query: str) -> Iterator[Row]:
+    """A query's rows, of which Python holds only a few at a time."""
+    relation = engine.relation(query)
+    while rows := relation.fetchmany(BATCH_ROWS):
+        yield from rows
 
 
 def _rewrite(engine: Engine, query: str, value: Callable[[str, str], str]) -> Sql:

@@ -6,13 +6,13 @@ import base64
 import html
 import io
 import re
-import secrets
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from basketry.engine.errors import InputError, UsageError
-from basketry.outputs.files import check_place
+from basketry.engine.errors import UsageError
+from basketry.outputs.drafts import check_place, drafted
 from basketry.report.style import keep_text_plain
 
 if TYPE_CHECKING:
@@ -50,15 +50,8 @@ def save_figures(figures: Sequence[Figure], path: Path, title: str) -> None:
     check_figure_path(path, ())
     encode = {".png": _png, ".svg": _svg, ".html": _page}[path.suffix.lower()]
     content = encode(figures, title)
-    draft = path.with_name(f".basketry-{secrets.token_hex(6)}{path.suffix}")
-    try:
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    with drafted(path) as draft:
+        draft.write_bytes(content)
 
 
 def image_tag(figure: Figure) -> str:
@@ -72,9 +65,16 @@ def image_tag(figure: Figure) -> str:
 def _drawn(figure: Figure, kind: str) -> bytes:
     keep_text_plain(figure)
     buffer = io.BytesIO()
-    undated = {"Date": None} if kind == "svg" else None
-    figure.savefig(buffer, format=kind, dpi=PNG_DOTS_PER_INCH, metadata=undated)
-    return _with_steady_ids(buffer.getvalue()) if kind == "svg" else buffer.getvalue()
+    if kind == "png":
+        figure.savefig(buffer, format=kind, dpi=PNG_DOTS_PER_INCH)
+        return buffer.getvalue()
+    from matplotlib import rc_context
+
+    # Text stays text, so the viewer draws it, with fonts for the scripts that Matplotlib lacks.
+    with rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        figure.savefig(buffer, format=kind, dpi=PNG_DOTS_PER_INCH, metadata={"Date": None})
+    return _with_steady_ids(buffer.getvalue())
 
 
 def _with_steady_ids(svg: bytes) -> bytes:

@@ -1,0 +1,45 @@
+"""A file is written beside its place and then moved there, so it appears whole or not at all."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from basketry.engine.errors import DatabaseError, InputError, UsageError
+
+
+def check_place(path: Path, protected: Iterable[Path]) -> None:
+    """Refuse, before any work is done, a path that cannot or must not be written."""
+    with writing_errors(path):
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder. Name a file in it.")
+        if not path.parent.is_dir():
+            raise UsageError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
+        if path.exists() and any(each.exists() and path.samefile(each) for each in protected):
+            raise UsageError(f"{path} is an input, and would be overwritten. Choose another file.")
+
+
+@contextmanager
+def drafted(path: Path, extension: str = "") -> Iterator[Path]:
+    """An empty file that takes the place of `path` if the block ends well."""
+    draft = path.absolute().with_name(f".basketry-{secrets.token_hex(6)}{extension}")
+    with writing_errors(path):
+        # Python reports a folder that cannot be written to without aborting a transaction.
+        draft.touch()
+        try:
+            yield draft
+            draft.replace(path)
+        except DatabaseError as error:
+            message = str(error).replace(str(draft), str(path))
+            raise DatabaseError(message, error.statement) from error
+        finally:
+            for leftover in draft.parent.glob(f"{draft.name}*"):
+                leftover.unlink()
+
+
+@contextmanager
+def writing_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
