@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from basketry import stored
+from basketry.engine.catalog import Catalog
+from basketry.engine.errors import UsageError
 from basketry.results import Demo
 
 if TYPE_CHECKING:
@@ -16,7 +21,17 @@ SECRET = ("beer", "diapers")
 RATES = "0%,10%,30%"
 
 
-def run_demo(workspace: Workspace, replace: bool) -> Demo:
+def page_destination(catalog: Catalog, out: str | os.PathLike[str]) -> Path:
+    """The demo has a default file name, so it takes the place of its own page only."""
+    from basketry.report.page import is_made_by
+
+    path = stored.page_destination(catalog, out)
+    if path.exists() and not is_made_by(path, "demo"):
+        raise UsageError(f"{path} exists, and is not the demo's report. Choose another with --out.")
+    return path
+
+
+def run_demo(workspace: Workspace, catalog: Catalog, replace: bool, page: Path | None) -> Demo:
     """Each step is a call that a user could make, on the dataset that is stored under NAME."""
     shop = f"dataset:{NAME}"
     mining = workspace.mine(shop, min_support=MIN_SUPPORT, min_confidence=MIN_CONFIDENCE)
@@ -29,4 +44,8 @@ def run_demo(workspace: Workspace, replace: bool) -> Demo:
         replace=replace,
     )
     study = workspace.study(shop, rates=RATES, supports=MIN_SUPPORT)
-    return Demo(mining, hiding, study)
+    if page:
+        from basketry.reporting import write_report
+
+        write_report(catalog, [NAME, hiding.name], page, "demo")
+    return Demo(mining, hiding, study, page)

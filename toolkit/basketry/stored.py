@@ -47,6 +47,14 @@ def figure_destination(
     return path
 
 
+def page_destination(catalog: Catalog, out: str | os.PathLike[str]) -> Path:
+    """The same, for a report."""
+    from basketry.report.page import check_page_path
+
+    check_page_path(path := expand_home(out), protected_files(catalog))
+    return path
+
+
 def _files_in_use(catalog: Catalog, inputs: Iterable[object]) -> list[Path]:
     words = [os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike)]
     return [*(expand_home(word.removeprefix("file:")) for word in words), *protected_files(catalog)]

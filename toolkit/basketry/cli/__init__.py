@@ -3,10 +3,10 @@
 import io
 import sys
 
-from basketry.cli import data, hiding, mining, noise
+from basketry.cli import data, hiding, mining, noise, report
 from basketry.cli.app import app
 
-__all__ = ["app", "data", "hiding", "main", "mining", "noise"]
+__all__ = ["app", "data", "hiding", "main", "mining", "noise", "report"]
 
 
 def main() -> None:

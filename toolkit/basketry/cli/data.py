@@ -19,7 +19,11 @@ def show_dataset(printer: Printer, dataset: Dataset) -> None:
     printer.rows(["name", "baskets", "lines"], [row])
 
 
-@command(o.NAMING[1], example="basketry demo")
+@command(
+    o.option("out", "FILE.html", "The report to write.", default="basketry-demo.html"),
+    o.NAMING[1],
+    example="basketry demo",
+)
 def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Try basketry on a small generated shop."""
     done = workspace.demo(**options)
@@ -32,6 +36,7 @@ def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
     printer.say("\nIf a share of the lines were lost at random:")
     for rate, itemsets, forecast in done.study.grid.select("rate, itemsets, forecast").fetchall():
         printer.say(f"{rate:4.0%} lost: {itemsets} frequent itemsets, and {forecast:.0f} forecast.")
+    printer.say(f"\nWrote {done.report}. Open it in a browser.")
 
 
 @command(

@@ -1,1 +1,1 @@
-"""Figures, and the files that hold them."""
+"""Figures, report pages, and the files that hold them."""

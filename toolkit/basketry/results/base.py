@@ -8,10 +8,22 @@ from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import UsageError
 
 if TYPE_CHECKING:
-    pass
+    from basketry.report.parts import Section
 
 
-class Result:
+class Shown:
+    """What has a section in a report. A notebook shows that too."""
+
+    def _section(self) -> "Section":
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str | None:
+        from basketry.report.page import notebook_html
+
+        return notebook_html(lambda: [self._section()])
+
+
+class Result(Shown):
     """Something stored under a name. It keeps its workspace's connection alive."""
 
     def __init__(self, catalog: Catalog, entry: Entry) -> None:
@@ -34,6 +46,14 @@ class Result:
                 return self._catalog.engine.relation(f"from {entry.table(suffix)}")
         raise UsageError(f"There is no {self.name + suffix!r}. {cure}")
 
+    def _suffixes(self) -> set[str]:
+        return {suffix for entry in self._catalog.entries(self.name) for suffix in entry.objects}
+
+    def _entry(self, kind: str) -> Entry:
+        if entry := self._catalog.find(self.name, kind):
+            return entry
+        raise UsageError(f"There is no {kind} called {self.name!r}. It was dropped or replaced.")
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self}>"
 
@@ -44,6 +64,11 @@ class Dataset(Result):
     @property
     def lines(self) -> duckdb.DuckDBPyRelation:
         return self._view("")
+
+    def _section(self) -> "Section":
+        from basketry.report.mining_section import dataset_section
+
+        return dataset_section(self._catalog, self._entry("dataset"))
 
     def __str__(self) -> str:
         return f"{self.name}: {self.parameters['lines']:,} lines in {self.baskets:,} baskets"

@@ -1,6 +1,7 @@
 """The result of `demo`."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from basketry.results.hiding import Hiding
 from basketry.results.mining import Mining
@@ -14,3 +15,11 @@ class Demo:
     mining: Mining
     hiding: Hiding
     study: Study
+    # The page, if one was asked for.
+    report: Path | None
+
+    def _repr_html_(self) -> str | None:
+        from basketry.report.page import notebook_html
+
+        steps = (self.mining, self.study, self.hiding)
+        return notebook_html(lambda: [step._section() for step in steps])

@@ -9,12 +9,12 @@ import duckdb
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.connection import expand_home
 from basketry.engine.errors import UsageError
+from basketry.results.base import Dataset, Shown
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-
-from basketry.results.base import Dataset
+    from basketry.report.parts import Section
 
 
 class Hiding(Dataset):
@@ -62,6 +62,11 @@ class Hiding(Dataset):
     def exposure(self) -> duckdb.DuckDBPyRelation:
         return self._view("_exposure")
 
+    def _section(self) -> "Section":
+        from basketry.report.hiding_sections import hiding_section
+
+        return hiding_section(self)
+
     def __str__(self) -> str:
         return (
             "{name}: nothing sensitive can be mined after {deletions:,} deletions, which lose "
@@ -70,12 +75,17 @@ class Hiding(Dataset):
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Shown):
     """True if no sensitive pattern can be mined."""
 
     # The patterns that can, as text.
     visible: list[str]
     patterns: duckdb.DuckDBPyRelation
+
+    def _section(self) -> "Section":
+        from basketry.report.hiding_sections import verification_section
+
+        return verification_section(self)
 
     def __bool__(self) -> bool:
         return not self.visible
@@ -88,13 +98,18 @@ class Verification:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Shown):
     """Hiding methods side by side: a row for each number of patterns and each method."""
 
     title: str
     # As text. Of drawn patterns, a row for K used the first K.
     patterns: list[str]
     table: duckdb.DuckDBPyRelation
+
+    def _section(self) -> "Section":
+        from basketry.report.hiding_sections import comparison_section
+
+        return comparison_section(self)
 
     def figure(self) -> "Figure":
         from basketry.report.hiding import comparison_figure

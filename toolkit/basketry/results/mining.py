@@ -1,10 +1,21 @@
 """The result of `mine`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import duckdb
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import UsageError
 from basketry.results.base import Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+    from basketry.report.mining_data import MiningData
+    from basketry.report.parts import Section
 
 
 class Mining(Result):
@@ -17,15 +28,19 @@ class Mining(Result):
         rules = catalog.find(entry.name, "rules")
         self.rule_count: int | None = rules.parameters["rules"] if rules else None
 
-    def _view(
-        self, suffix: str, cure: str = "It was dropped or replaced."
-    ) -> duckdb.DuckDBPyRelation:
-        current = self._catalog.find(self.name, "mining")
-        if current and (current.baskets, current.parameters) != (self.baskets, self.parameters):
+    def _current(self) -> Entry:
+        current = self._entry("mining")
+        if (current.baskets, current.parameters) != (self.baskets, self.parameters):
             raise UsageError(
                 f"{self.name!r} was mined again, which replaced this result. "
                 "To keep both, give each mining its own name."
             )
+        return current
+
+    def _view(
+        self, suffix: str, cure: str = "It was dropped or replaced."
+    ) -> duckdb.DuckDBPyRelation:
+        self._current()
         return super()._view(suffix, cure)
 
     @property
@@ -35,6 +50,31 @@ class Mining(Result):
     @property
     def rules(self) -> duckdb.DuckDBPyRelation:
         return self._view("_rules", "Give min_confidence to mine() or rules().")
+
+    def figures(self) -> list[Figure]:
+        """Those of the report: the commonest items and, with rules, their scatter and graph."""
+        from basketry.report.mining import mining_pictures
+
+        return [picture.figure for picture in mining_pictures(self._data())]
+
+    def to_mlxtend(self) -> tuple[DataFrame, DataFrame]:
+        """The itemsets and the rules, as from mlxtend's `apriori` and `association_rules`."""
+        from basketry.outputs.mlxtend import mlxtend_frames
+
+        return mlxtend_frames(self.itemsets, self._rules_if_any(), self.parameters["by"])
+
+    def _rules_if_any(self) -> duckdb.DuckDBPyRelation | None:
+        return self.rules if "_rules" in self._suffixes() else None
+
+    def _data(self) -> MiningData:
+        from basketry.report.mining_data import MiningData
+
+        return MiningData(self._catalog, self._current())
+
+    def _section(self) -> Section:
+        from basketry.report.mining_section import mining_section
+
+        return mining_section(self._data(), self.itemsets, self._rules_if_any())
 
     def __str__(self) -> str:
         rules = "" if self.rule_count is None else f" and {self.rule_count:,} rules"

@@ -17,6 +17,8 @@ from basketry.results.base import Dataset, Result
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from basketry.report.parts import Section
+
 
 class Noise(Dataset):
     """A dataset that has lost lines at random."""
@@ -36,6 +38,11 @@ class Noise(Dataset):
         }
         kinds = {column: kind for column, (kind, _) in row.items()}
         return self._catalog.engine.relation(literal_rows(kinds, [[v for _, v in row.values()]]))
+
+    def _section(self) -> Section:
+        from basketry.report.noise_sections import noise_section
+
+        return noise_section(self)
 
 
 class _Gridded(Result):
@@ -75,6 +82,11 @@ class Study(_Gridded):
     def counts(self) -> DuckDBPyRelation:
         return self._view("_study_counts", "Run study() without grid_only.")
 
+    def _section(self) -> Section:
+        from basketry.report.noise_sections import study_section
+
+        return study_section(self, self._suffixes())
+
     def figures(self, beside: Names = ()) -> list[Figure]:
         """This study's rates together, or each rate `beside` the stored studies of other data."""
         from basketry.report.noise import beside_figures, study_figures
@@ -102,6 +114,11 @@ class Forecast(_Gridded):
     def itemsets(self) -> DuckDBPyRelation:
         return self._view("_forecast_itemsets")
 
+    def _section(self) -> Section:
+        from basketry.report.noise_sections import forecast_section
+
+        return forecast_section(self, self._suffixes())
+
     def figures(self) -> list[Figure]:
         from basketry.report.noise import forecast_figures
 
@@ -122,6 +139,11 @@ class Recovery(Result):
     @property
     def rules(self) -> DuckDBPyRelation:
         return self._view("_recovery_rules", "Give min_confidence to recover().")
+
+    def _section(self) -> Section:
+        from basketry.report.noise_sections import recovery_section
+
+        return recovery_section(self, self._suffixes())
 
     def __str__(self) -> str:
         rate = percent(Fraction(self.parameters["rate"]))

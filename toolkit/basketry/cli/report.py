@@ -1,0 +1,23 @@
+"""The command that writes a report."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from basketry.cli import options as o
+from basketry.cli.app import command
+
+if TYPE_CHECKING:
+    from basketry.cli.printing import Printer
+    from basketry.workspace import Workspace
+
+
+@command(
+    o.STORED_NAME,
+    o.required("out", "FILE.html", "The page to write."),
+    example="basketry report shop --out shop.html",
+    stores=False,
+)
+def report(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
+    """Write what was found as one HTML page."""
+    printer.say(f"Wrote {workspace.report(**options)}.")

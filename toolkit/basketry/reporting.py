@@ -1,0 +1,37 @@
+"""The command `report`: a page with a section for each result under a name."""
+
+from pathlib import Path
+
+from basketry.engine.catalog import Catalog, Entry
+from basketry.engine.errors import UsageError
+from basketry.report.page import write_page
+from basketry.results import Dataset, Forecast, Hiding, Mining, Noise, Recovery, Study
+from basketry.results.base import Result
+
+# In the order of the page.
+KINDS = {"mining": Mining, "study": Study, "forecast": Forecast, "recovery": Recovery}
+
+
+def write_report(catalog: Catalog, names: list[str], path: Path, command: str) -> None:
+    engine = catalog.engine
+    entries = [catalog.require(name) for name in names]
+    engine.stage("Writing the report")
+    sections = [result._section() for each in entries for result in _results(catalog, each)]
+    write_page(path, entries[0][0].name, sections, command)
+    if command == "report" and any(section.names_secrets for section in sections):
+        engine.remark("This report names the secrets, so it is for the data's owner only.")
+
+
+def _results(catalog: Catalog, entries: list[Entry]) -> list[Result]:
+    held = {entry.kind: entry for entry in entries}
+    results = [result(catalog, held[kind]) for kind, result in KINDS.items() if kind in held]
+    if "hiding" in held:
+        results.insert(0, Hiding(catalog, held["hiding"], {}))
+    if dataset := held.get("dataset"):
+        if dataset.source.startswith("noise:"):
+            results.insert(0, Noise(catalog, dataset))
+        elif not results:
+            results.append(Dataset(catalog, dataset))
+    if not results:
+        raise UsageError(f"{entries[0].name!r} has no results to report. Run `mine` on it first.")
+    return results
