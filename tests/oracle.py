@@ -41,3 +41,23 @@ def rules(frequent, min_confidence):
             if consequent and Fraction(count, frequent[antecedent]) >= Fraction(min_confidence):
                 found[antecedent, consequent] = (count, frequent[antecedent], frequent[consequent])
     return found
+
+
+def non_redundant(rules):
+    """The rules that beat the confidence of all with their consequent and less on the left."""
+    confidence = {rule: Fraction(count, left) for rule, (count, left, _) in rules.items()}
+    return {
+        (left, right): numbers
+        for (left, right), numbers in rules.items()
+        if all(
+            confidence.get((part, right), 0) < confidence[left, right]
+            for part in subsets(left)
+            if part != left
+        )
+    }
+
+
+def top(counts, k):
+    """The k keys with the highest values, and any that tie with the last."""
+    least = min(sorted(counts.values(), reverse=True)[:k], default=0)
+    return {key for key, count in counts.items() if count >= least}

@@ -3,5 +3,6 @@ select
     lines.tid,
     codes.code as item
 from {{ lines }} as lines
-inner join {{ codes }} as codes on {{ group_of_tid }} = codes.group_value and lines.item = codes.item
+inner join {{ codes }} as codes
+    on {{ group_of_tid }} = codes.group_value and lines.item = codes.item
 where codes.baskets between {{ fewest }} and {{ most }}

@@ -12,7 +12,7 @@ select
     whole.items,
     antecedent.items as antecedent,
     consequent.items as consequent,
-    facts.* exclude (id, pattern)
+    facts.* exclude (id, pattern)  -- noqa: RF02
 from {{ facts }} as facts
 left join sides as whole on facts.id * 3 = whole.id
 left join sides as antecedent on facts.id * 3 + 1 = antecedent.id

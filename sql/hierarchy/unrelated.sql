@@ -1,4 +1,4 @@
--- An item beside its own category says nothing, so those itemsets go, and the rest are flagged anew.
+-- An item beside its own category says nothing. Those itemsets go, and the rest are flagged anew.
 with members as (
     select
         key,

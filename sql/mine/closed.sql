@@ -1,5 +1,5 @@
 -- The closed itemsets, straight from the folded nodes. If a full itemset has a frequent superset,
--- or one of equal count, then it has such a one that is full too, and has one more item on its path.
+-- or one of equal count, it has such a one that is full too, with one more item on its path.
 with members as (
     select
         key,

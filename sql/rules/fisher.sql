@@ -24,7 +24,8 @@ starts as (
         if(is_high, least(a, c) - count + 1, count - greatest(0, a + c - n)) as terms,
         -- Terms shrink at least by this ratio each, and at least as a bell curve of this width.
         case
-            when is_high then (a - count + 1.0) * (c - count + 1) / (count * (n - a - c + count + 1.0))
+            when is_high
+                then (a - count + 1.0) * (c - count + 1) / (count * (n - a - c + count + 1.0))
             else 1
         end as ratio,
         sqrt(a::double * c / n) as width

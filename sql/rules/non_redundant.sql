@@ -24,8 +24,9 @@ beaten as (
             members.consequent = simpler.consequent
             and members.antecedent[:members.place - 1] || members.antecedent[members.place + 1:]
             = simpler.antecedent
-            {% if group_column %}and members.{{ group_column }} = simpler.{{ group_column }}{% endif %}
-
+            {% if group_column %}
+                and members.{{ group_column }} = simpler.{{ group_column }}
+            {% endif %}
     where simpler.count * members.antecedent_count >= members.count * simpler.antecedent_count
 ),
 
@@ -43,8 +44,9 @@ beaten_from_afar as (
         on
             members.consequent = simpler.consequent
             and members.antecedent[members.place] = simpler.antecedent[1]
-            {% if group_column %}and members.{{ group_column }} = simpler.{{ group_column }}{% endif %}
-
+            {% if group_column %}
+                and members.{{ group_column }} = simpler.{{ group_column }}
+            {% endif %}
     where
         len(simpler.antecedent) < len(members.antecedent)
         and simpler.count * members.antecedent_count >= members.count * simpler.antecedent_count

@@ -15,12 +15,19 @@ members as (
     from antecedents
 ),
 
+asked as (
+    select
+        tid,
+        item::varchar collate "binary" as item
+    from {{ lines }}
+),
+
 lines as materialized (
     select
         asked.tid,
         known.item
-    from {{ lines }} as asked
-    inner join ({{ known }}) as known on asked.item::varchar collate "binary" = known.item::varchar
+    from asked
+    inner join ({{ known }}) as known on asked.item = known.item::varchar
 ),
 
 popularity as (
@@ -90,9 +97,11 @@ select
     suggestions.rank,
     ranked_rules.item,
     ranked_rules.antecedent as because,
-    {% for measure in measures %}
-        ranked_rules.{{ measure }},
-    {% endfor %}
+    ranked_rules.count,
+    ranked_rules.confidence,
+    ranked_rules.lift
+    {% if measure %}, ranked_rules.{{ measure }}{% endif %}
+
 from suggestions
 inner join ranked_rules on suggestions.place = ranked_rules.place
 where suggestions.rank <= {{ top }}

@@ -19,7 +19,8 @@ def test_results_take_the_name_of_the_source(con, ws, tmp_path):
     ws.mine(tmp_path / "orders.csv", min_count=2)
     ws.mine("sales", min_count=2, name="other")
     assert public(con) == {
-        *("sales_itemsets", "sales_rules", "orders", "orders_itemsets", "other_itemsets")
+        *("sales_itemsets", "sales_rules", "orders", "orders_itemsets", "other_itemsets"),
+        *("sales_rule_tests", "sales_nonredundant_rules"),
     }
 
 

@@ -55,3 +55,11 @@ def test_mining_agrees_with_pyfim(loaded, row):
 def test_counting_agrees_with_pyfim(loaded, row):
     name = row["dataset"]
     assert loaded(name).count(name, min_count=int(row["min_count"])) == int(row["itemsets"])
+
+
+@pytest.mark.parametrize("row", cases("mining.csv"))
+def test_direct_closed_mining_agrees_with_pyfim(loaded, row):
+    name = row["dataset"]
+    found = loaded(name).mine(name, min_count=int(row["min_count"]), closed=True)
+    totals = found.itemsets.aggregate("count(*), count_if(is_maximal)")
+    assert totals.fetchall() == [(int(row["closed"]), int(row["maximal"]))]

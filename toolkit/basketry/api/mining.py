@@ -52,7 +52,13 @@ class MiningMethods(Base):
         if levels is not None and hierarchy is None:
             raise UsageError("--levels names the columns of a --hierarchy. Give that too.")
         tree = None if hierarchy is None else Hierarchy.read(self._catalog, hierarchy, levels)
-        opened = self._open(source, {**reading, "by": by}, name, no_copy, replace)
+        grouped = {**reading, "by": by}
+        if by is not None:
+            origin = locate(self._catalog, source, Reading.parse(grouped)).origin
+            if origin.kind == "dataset":
+                # Its groups are in its tids already.
+                source, grouped = str(origin), {**reading}
+        opened = self._open(source, grouped, name, no_copy, replace)
         entry = mining.mine(self._catalog, opened, request, by, tree)
         return Mining(self._catalog, entry)
 
@@ -95,7 +101,7 @@ class MiningMethods(Base):
         chosen.frequent(min_support, min_count)
         chosen.length("length", min_length, max_length)
         chosen.items("items", contains, only)
-        chosen.flags(is_closed=closed, is_maximal=maximal)
+        chosen.condensed(closed, maximal)
         chosen.order(sort, ascending, limit)
         return chosen.of(entry)
 
@@ -167,8 +173,11 @@ class MiningMethods(Base):
                 f"{name!r} was mined with --by or --hierarchy. To recommend, mine it without, "
                 "under another --name; --where picks one group."
             )
-        # Only rules with one item on the right are used, but any that are derived are stored.
-        wanted = RuleRequest.parse(min_confidence, None, None)
+        # Only rules with one item on the right are used, but any that are derived replace the
+        # stored ones, and so keep their size of consequent.
+        held = self._catalog.find(name, "rules")
+        longest = held.parameters["max_consequent"] if held else None
+        wanted = RuleRequest.parse(min_confidence, longest, None)
         chosen = Selection(self._engine, "rules", entry)
         chosen.confident(wanted.min_confidence, 1)
         chosen.bounds("--min-lift", ">=", None if min_lift is None else {"lift": min_lift})

@@ -18,6 +18,7 @@ from basketry.mining.itemsets import Itemsets, find_itemsets, remark_on_nothing,
 from basketry.mining.request import MineRequest, RuleRequest
 from basketry.mining.rules import Rules, find_rules, store_rules
 from basketry.mining.search import MAX_NODES, search
+from basketry.mining.selection import with_p_values, without_redundant
 from basketry.mining.top import top_count
 
 
@@ -42,6 +43,9 @@ class Miner:
         best = self.engine.value(render("mine/best_count", lines=self.lines.table))
         counts = range(given.min_count(self.lines.baskets) if given else 1, best + 1)
         count = top_count(self.engine, self._ranked, top, counts, self.request.rules.max_rows)
+        if count is None:
+            self.engine.remark(f"Fewer than {top:,} reach a count of {counts.start:,}.")
+            return given or Threshold(count=1)
         self.engine.remark(f"The top {top:,} go down to a count of {count:,}. Ties are all kept.")
         return Threshold(count=count)
 
@@ -91,16 +95,23 @@ def mine(
     miner = Miner(engine, lines, request, by, hierarchy)
     threshold = miner.threshold()
     found = miner.itemsets(threshold, max_rows)
-    if not found.size:
+    if not found.size and by is not None:
+        engine.warn("No itemset is frequent in any group: lower the minimum.")
+    elif not found.size:
         remark_on_nothing(engine, lines, threshold.min_count(lines.baskets))
     rules = miner.rules(found, max_rows)
+    if rules and request.shown != "true":
+        engine.remark(
+            "--min-length, --closed and --maximal choose the itemsets only. "
+            "To narrow the rules, use `rules`."
+        )
     parameters = threshold.parameters(lines.baskets) | request.parameters()
     parameters["hierarchy"] = hierarchy is not None
     engine.stage("Storing")
     with engine.transaction():
         mining = store_itemsets(catalog, store(catalog, source), found, request.shown, parameters)
         if rules:
-            store_rules(catalog, mining, rules)
+            _store_rules(catalog, mining, rules)
     return mining
 
 
@@ -142,7 +153,27 @@ def ensure_rules(catalog: Catalog, mining: Entry, wanted: RuleRequest) -> Entry:
         raise UsageError(f"{name!r} has no rules yet. Give --min-confidence, such as 50%.")
     found = _every_itemset(catalog, mining, wanted.max_rows)
     rules = find_rules(catalog.engine, found, confidence, wanted.max_consequent, wanted.max_rows)
-    return store_rules(catalog, mining, rules)
+    return _store_rules(catalog, mining, rules)
+
+
+def _store_rules(catalog: Catalog, mining: Entry, rules: Rules) -> Entry:
+    """Store rules, with the views that test and thin them. Those do no work until they are read."""
+    found = Itemsets.stored(mining)
+    with catalog.engine.transaction():
+        entry = store_rules(catalog, mining, rules)
+        for suffix, choose in (
+            ("_rule_tests", with_p_values),
+            ("_nonredundant_rules", without_redundant),
+        ):
+            view = render(
+                "views/chosen_rules",
+                rules=choose(entry.bare("_rules"), found),
+                group_column=found.group_column,
+                tested=choose is with_p_values,
+            )
+            catalog.add_view(entry, suffix, view)
+        catalog.record(entry)
+    return entry
 
 
 def _every_itemset(catalog: Catalog, mining: Entry, max_rows: int) -> Itemsets:

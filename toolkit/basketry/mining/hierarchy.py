@@ -39,6 +39,13 @@ class Hierarchy:
         for child, parent in pairwise(columns):
             pairs = read(catalog, locate(catalog, source, Reading(tid=child, item=parent)))
             parents.append(render("hierarchy/parents", pairs=pairs.table))
+        for level in parents[1:]:
+            shared = f"select child from ({level}) group by child having count(*) > 1"
+            if (category := engine.value(f"select min(child) from ({shared})")) is not None:
+                engine.warn(
+                    f"The category {category!r} is under several others, so all its items count "
+                    "in each. If those are namesakes, rename them."
+                )
         edges = engine.scratch("parents", " union ".join(parents))
         ancestors = engine.step("hierarchy/ancestors", parents=edges)
         for (looped,) in engine.rows(f"select min(child) from {ancestors} where child = ancestor"):

@@ -7,7 +7,8 @@ from basketry.inputs.reading import Reading
 from basketry.inputs.sources import locate, read
 from basketry.mining.selection import Selection
 
-MEASURES = ("count", "confidence", "lift")
+# A suggestion shows these of its rule, and any other measure that it was chosen by.
+SHOWN = ("antecedent", "consequent", "count", "confidence", "lift")
 
 
 def recommend(
@@ -24,6 +25,8 @@ def recommend(
     engine = catalog.engine
     if bool(items) == (baskets is not None):
         raise UsageError("Give the items of one basket, or a source of many with --baskets.")
+    if items and reading != Reading():
+        raise UsageError("Options for reading a source need one. Give it with --baskets.")
     table = engine.scratch("rules", f"from {chosen.rows(rules)}")
     known = render("rules/known_items", rules=table)
     if items:
@@ -44,11 +47,7 @@ def recommend(
         known=known,
         lines=lines,
         ordering=chosen.ordering,
-        measures=[
-            identifier(each)
-            for each in dict.fromkeys([*MEASURES, sort])
-            if each in engine.columns(f"from {table}") and each != "antecedent"
-        ],
+        measure=None if sort in SHOWN else identifier(sort),
         top=top,
     )
     if not suggestions.rows:

@@ -46,6 +46,15 @@ def item_texts(items: object) -> list[str]:
     return [str(item) for item in items] if isinstance(items, Iterable) else [str(items)]
 
 
+def with_p_values(rules: Sql, found: Itemsets) -> Sql:
+    tested = render("rules/fisher", rules=rules, baskets=found.baskets_sql)
+    return Sql(f"({render('rules/corrected', tested=tested)})")
+
+
+def without_redundant(rules: Sql, found: Itemsets) -> Sql:
+    return Sql(f"({render('rules/non_redundant', rules=rules, group_column=found.group_column)})")
+
+
 class Selection:
     """A query on one kind of view. Each option is checked as it is added, before any work."""
 
@@ -57,7 +66,7 @@ class Selection:
         self._filters: list[str] = []
         self.ordering = Sql(TIE_BREAKS[view])
         self._limit: int | None = None
-        self._tested = self._non_redundant = False
+        self._tested = self._non_redundant = self._raised = False
 
     def frequent(self, min_support: Share | None, min_count: int | None) -> None:
         if min_support is None and min_count is None:
@@ -75,6 +84,7 @@ class Selection:
                 f"{mining.name!r} was mined down to a count of {mined['min_count']:,}, which may "
                 "not reach so low. Run `mine` again with the lower minimum."
             )
+        self._raised = wanted.min_count(mining.baskets) > mined["min_count"]
         if wanted.support:
             self._thresholds.append(_share_of(self._found.baskets_sql, wanted.support))
         else:
@@ -86,8 +96,16 @@ class Selection:
         if max_consequent is not None:
             self._thresholds.append(f"len(consequent) <= {max_consequent}")
 
-    def flags(self, **wanted: bool) -> None:
-        self._filters += [column for column, is_wanted in wanted.items() if is_wanted]
+    def condensed(self, closed: bool, maximal: bool) -> None:
+        self._filters += ["is_closed"] * closed + ["is_maximal"] * maximal
+        name, only_maximal = self._mining.name, self._mining.parameters["maximal"]
+        if self._raised and (maximal or only_maximal):
+            self._engine.warn(
+                f"These are maximal at the threshold that {name!r} was mined at. For those at "
+                "the higher one, run `mine --maximal` with it."
+            )
+        if closed and only_maximal and not maximal:
+            self._engine.warn(f"{name!r} holds only maximal itemsets. Run `mine --closed` for all.")
 
     def length(self, value: str, least: int | None, most: int | None) -> None:
         if least is not None:
@@ -107,15 +125,17 @@ class Selection:
 
     def bounds(self, option: str, comparison: str, bounds: Bounds | None) -> None:
         if isinstance(bounds, str):
-            bounds = bounds.split(",")
+            bounds = [bounds]
         pairs = (
             bounds.items()
             if isinstance(bounds, Mapping)
-            else [b.partition("=")[::2] for b in bounds or ()]
+            else [
+                pair.partition("=")[::2] for each in bounds or () for pair in str(each).split(",")
+            ]
         )
         for measure, bound in pairs:
             column = self.column(measure, option)
-            if column in NOT_NUMBERS or not str(bound).strip():
+            if column in (*NOT_NUMBERS, self._found.by) or not str(bound).strip():
                 raise UsageError(f"{option} takes a measure and a number, such as lift=2.")
             self._filters.append(
                 f"{identifier(column)} {comparison} {quote(float(parse_share(bound, option)))}"
@@ -146,11 +166,9 @@ class Selection:
         """A bracketed query for the chosen rows, in no order."""
         rows = _where(entry.table(f"_{self._view}"), self._thresholds)
         if self._tested:
-            tested = render("rules/fisher", rules=rows, baskets=self._found.baskets_sql)
-            rows = Sql(f"({render('rules/corrected', tested=tested)})")
+            rows = with_p_values(rows, self._found)
         if self._non_redundant:
-            kept = render("rules/non_redundant", rules=rows, group_column=self._found.group_column)
-            rows = Sql(f"({kept})")
+            rows = without_redundant(rows, self._found)
         return _where(rows, self._filters)
 
     def of(self, entry: Entry) -> DuckDBPyRelation:
@@ -162,13 +180,14 @@ class Selection:
     def column(self, name: str, option: str) -> str:
         columns = [
             *column_comments()[self._view],
+            *(("baskets",) if self._found.by else ()),
             *(P_VALUES.values() if self._view == "rules" else ()),
         ]
         if name == self._found.by:
             return name
-        if (column := name.strip().lower().replace("-", "_")) not in columns:
+        if (column := str(name).strip().lower().replace("-", "_")) not in columns:
             raise UsageError(
-                f"{option} {name}: there is no such column.{did_you_mean(name, columns)} "
+                f"{option} {name}: there is no such column.{did_you_mean(column, columns)} "
                 f"Choose from {', '.join(columns)}."
             )
         self._tested |= column in P_VALUES.values()

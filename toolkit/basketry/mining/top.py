@@ -10,6 +10,8 @@ from basketry.engine.templates import Sql, Table, render
 # at this many rows for each one wanted, and the next is higher.
 ROWS_PER_WANTED = 50
 LEAST_ROWS = 50_000
+# Where the answer lies beyond that, the tries get this many times the room.
+GROWTH = 8
 
 
 def top_count(
@@ -18,29 +20,31 @@ def top_count(
     top: int,
     counts: range,
     max_rows: int,
-) -> int:
-    """The count of the K-th most frequent pattern, or the lowest of `counts` if there are fewer.
+) -> int | None:
+    """The count of the K-th most frequent pattern, or None if `counts` holds fewer.
 
     `patterns(min_count, max_rows)` gives rows with a count, or raises LimitError.
     """
+    # `too_high` gives too few patterns, and `too_low` more work than the budget allows.
     too_high, too_low = counts.stop, counts.start - 1
     budget = min(max_rows, max(LEAST_ROWS, top * ROWS_PER_WANTED))
+    refusal = ""
     while too_high > counts.start:
-        if too_low + 1 == too_high:
-            too_low, budget = too_low - 1, max_rows
-            guess = too_high - 1
-        else:
-            guess = max((too_high + too_low) // 2, too_low + 1)
+        guess = (too_high + too_low) // 2
+        if guess == too_low:
+            if budget == max_rows:
+                raise LimitError(
+                    f"The top {top:,} go down to a count of {guess:,} or less. {refusal}"
+                )
+            too_low, budget = counts.start - 1, min(max_rows, budget * GROWTH)
         try:
             with engine.scratch_scope(f"Trying a count of {guess:,}"):
                 rows = patterns(guess, budget)
                 found = engine.rows(render("mine/kth_count", rows=rows, top=top))
-        except LimitError:
-            if budget == max_rows and guess == too_high - 1:
-                raise
-            too_low = guess
+        except LimitError as error:
+            too_low, refusal = guess, str(error)
             continue
         if found:
             return int(found[0][0])
-        too_high, too_low = guess, counts.start - 1 if budget == max_rows else too_low
-    return counts.start
+        too_high = guess
+    return None
