@@ -3,6 +3,6 @@ select
     count(distinct tid) as baskets,
     count(*) as lines,
     md5(
-        concat(sum(hash(hash(tid), item)), any_value(typeof(tid)), any_value(typeof(item)))
+        concat(bit_xor(hash(hash(hash(tid), item))), typeof(first(tid)), typeof(first(item)))
     ) as fingerprint
 from {{ lines }}

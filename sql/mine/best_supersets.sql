@@ -5,7 +5,7 @@ with members as (
     select
         key,
         count,
-        unnest({{ item_list }}) as item
+        unnest({{ codes }}) as code
     from {{ longer }}
     where left_out = 0
 )
@@ -14,7 +14,7 @@ select
     shorter.node,
     max(members.count) as count
 from members
-inner join {{ items }} as items on members.item = items.item
+inner join {{ items }} as items on members.code = items.code
 inner join {{ shorter }} as shorter on xor(members.key, items.key) = shorter.key
 where shorter.left_out = 0
 group by shorter.node

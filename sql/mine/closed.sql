@@ -30,7 +30,7 @@ wanted as (
 )
 
 select
-    list_sort(list(steps.item), 'asc') as items,
+    list_sort(list(items.item), 'asc') as items,
     count(*)::integer as length,
     wanted.count,
     wanted.key,
@@ -38,4 +38,5 @@ select
     wanted.is_maximal
 from wanted
 inner join {{ steps }} as steps on wanted.node = steps.node
+inner join {{ items }} as items on steps.code = items.code
 group by wanted.key, wanted.count, wanted.is_maximal

@@ -1,5 +1,5 @@
 -- Level 1: the frequent items. Ranks go rarest first, so that the first item of an itemset
--- has few baskets.
+-- has few baskets. Codes follow the items' own order, in which results are sorted.
 with counted as (
     select
         item,
@@ -12,7 +12,12 @@ with counted as (
 ranked as (
     select
         *,
-        (row_number() over (order by count asc, item asc))::integer as rank
+        (row_number() over (order by count asc, item asc))::integer as rank,
+        {% if recoded %}
+            (row_number() over (order by item asc))::integer as code
+        {% else %}
+            item as code
+        {% endif %}
     from counted
 )
 

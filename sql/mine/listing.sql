@@ -1,6 +1,6 @@
 -- The itemsets of one length, for work that needs no flags.
 select
-    {{ item_list }} as items,
+    {{ codes }} as items,
     {{ length }} as length,
     count,
     key

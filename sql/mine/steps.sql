@@ -19,7 +19,7 @@ select
     if(tree.is_perfect, tree.last_item, 0) as passed,
     if(tree.is_perfect, -1, coalesce(extensions.extensions, 0)) as left_out,
     tree.count,
-    items.item,
+    items.code,
     items.key
 from tree
 inner join {{ items }} as items on tree.last_item = items.rank

@@ -1,4 +1,4 @@
--- The itemsets one step longer. Items stay in columns, where the new one is cheaply sorted in.
+-- The itemsets one step longer. Codes stay in columns, where the new one is cheaply sorted in.
 select
     steps.node,
     steps.passed,
@@ -7,11 +7,11 @@ select
     xor(shorter.key, steps.key) as key,
     {% for place in places %}
         {% if loop.first %}
-            least(shorter.item1, steps.item) as item1,
+            least(shorter.item1, steps.code) as item1,
         {% elif loop.last %}
-            greatest(shorter.item{{ loop.previtem }}, steps.item) as item{{ place }}
+            greatest(shorter.item{{ loop.previtem }}, steps.code) as item{{ place }}
         {% else %}
-            least(shorter.item{{ place }}, greatest(shorter.item{{ loop.previtem }}, steps.item))
+            least(shorter.item{{ place }}, greatest(shorter.item{{ loop.previtem }}, steps.code))
                 as item{{ place }},
         {% endif %}
     {% endfor %}

@@ -5,6 +5,6 @@ select
     left_out,
     count,
     key,
-    item as item1
+    code as item1
 from {{ steps }}
 where from_node = 0

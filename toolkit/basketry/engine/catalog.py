@@ -69,7 +69,7 @@ class Catalog:
         )
         self._stored = Home(self.database, SCHEMA)
         self.home = self._memory_home() if self.read_only else self._stored
-        self.entries()
+        self._homes()  # Refuses a newer format at once.
 
     def entries(self, name: str | None = None) -> list[Entry]:
         """Everything stored, or all that is under one name, in any letter case."""
@@ -190,6 +190,7 @@ class Catalog:
 
     def create_own_table(self, purpose: str, columns: str) -> Table:
         table = self.home.table(f"catalog__{purpose}")
+        self.engine.forget(str(self.home))
         self.engine.run(f"create table if not exists {table} ({columns})")
         return table
 
@@ -220,7 +221,7 @@ class Catalog:
                     self._delete_row(entry)
 
     def _delete_row(self, entry: Entry) -> None:
-        self.engine.forget("entries")
+        self.engine.forget("entries", str(entry.home))
         self.engine.run(
             f"delete from {entry.home.table('catalog__entries')} "
             f"where encode(name) = encode({quote(entry.name)}) and kind = {quote(entry.kind)}"
@@ -250,7 +251,9 @@ class Catalog:
         return Home(f"{SCHEMA}_memory" if taken else SCHEMA, "main")
 
     def _relations(self, home: Home) -> list[str]:
-        return [name for (name,) in self.engine.rows(render("catalog/relations", home=home))]
+        query = render("catalog/relations", home=home)
+        rows = self.engine.remembered(str(home), lambda: self.engine.rows(query))
+        return [name for (name,) in rows]
 
     def _homes(self) -> list[Home]:
         """The homes that exist, the one that takes new results first."""
@@ -275,7 +278,7 @@ class Catalog:
         home, run = self.home, self.engine.run
         if home in self._homes():
             return
-        self.engine.forget("homes")
+        self.engine.forget("homes", str(home))
         if self.read_only:
             run(f"attach if not exists ':memory:' as {identifier(home.database)} (read_write)")
             self.engine.remark(

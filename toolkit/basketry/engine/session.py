@@ -141,8 +141,9 @@ class Engine:
         found: Fetched = self._remembered[key]
         return found
 
-    def forget(self, key: str) -> None:
-        self._remembered.pop(key, None)
+    def forget(self, *keys: str) -> None:
+        for key in keys:
+            self._remembered.pop(key, None)
 
     def on_exit(self, undo: Callable[[], object]) -> None:
         """Call `undo` when the job ends, however it ends."""
@@ -162,9 +163,10 @@ class Engine:
             yield
             return
         self.remarks, self._started = [], time.perf_counter()
-        joined = self.in_callers_transaction()
+        joined = False
         try:
             with ExitStack() as self._cleanup:
+                joined = self.in_callers_transaction()
                 self.on_exit(lambda: self.discard(*self._scratch))
                 yield
         except BaseException as error:
@@ -203,7 +205,9 @@ class Engine:
 
     def in_callers_transaction(self) -> bool:
         ask = "select txid_current()"
-        return not self._writing and self.value(ask) == self.value(ask)
+        return not self._writing and self.remembered(
+            ask, lambda: self.value(ask) == self.value(ask)
+        )
 
     @property
     def seconds(self) -> float:

@@ -17,10 +17,10 @@ def find_closed(
 ) -> Itemsets:
     tree = search(engine, lines, min_count, max_nodes=max_nodes)
     steps = tree.steps()
-    tree.discard()
+    engine.discard(*tree.tables)
     engine.stage(f"Finding the closed ones among {tree.nodes:,} nodes")
     paths = engine.step("mine/paths", steps=steps)
-    listing = engine.step("mine/closed", paths=paths, steps=steps, maximal=maximal)
+    listing = engine.step("mine/closed", paths=paths, steps=steps, items=tree.items, maximal=maximal)
     engine.discard(paths, steps)
     if listing.rows > max_rows:
         raise LimitError(

@@ -45,9 +45,11 @@ def search(
 ) -> Tree:
     """Find every itemset in at least `min_count` baskets. `after_level` may raise to stop."""
     engine.stage("Counting items")
-    items = engine.step("mine/items", lines=lines.table, min_count=min_count)
+    # Integers serve as their own codes. Other items are slow to sort and copy, so get numbers.
+    recoded = not engine.columns(f"from {lines.table}")["item"].endswith(("INT", "INTEGER"))
+    items = engine.step("mine/items", lines=lines.table, min_count=min_count, recoded=recoded)
     roots = Sql(f"({render('mine/single_items', items=items)})")
-    tree = Tree(engine, items, max_length, [roots], items.rows)
+    tree = Tree(engine, items, recoded, max_length, [roots], items.rows)
     if items.rows > 1 and max_length != 1:
         plan = plan or choose_plan(engine, items, lines.baskets)
         apriori = _Apriori(tree, plan, min_count, max_nodes, after_level)

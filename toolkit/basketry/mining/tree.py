@@ -24,6 +24,8 @@ class Tree:
 
     engine: Engine
     items: Table
+    # Whether the codes in `items` differ from the items themselves.
+    recoded: bool
     max_length: int | None
     levels: list[Sql] = field(default_factory=list)
     nodes: int = 0
@@ -62,10 +64,12 @@ class Tree:
             levels.append(longer)
         engine.discard(steps)
         listings = (self._listing(levels, length, flags) for length in range(1, len(levels) + 1))
-        return Sql("(" + "\nunion all\n".join(listings) + ")")
+        coded = Sql("\nunion all\n".join(listings))
+        listing = render("mine/decoded", coded=coded, items=self.items) if self.recoded else coded
+        return Sql(f"({listing})")
 
     def _listing(self, levels: list[Table], length: int, flags: bool) -> Sql:
-        values = {"level": levels[length - 1], "length": length, "item_list": _item_list(length)}
+        values = {"level": levels[length - 1], "length": length, "codes": _codes(length)}
         if not flags:
             return render("mine/listing", **values)
         is_longest, supersets = length == len(levels), Sql("select 0 as node, 0 as count")
@@ -75,10 +79,10 @@ class Tree:
                 shorter=levels[length - 1],
                 longer=levels[length],
                 items=self.items,
-                item_list=_item_list(length + 1),
+                codes=_codes(length + 1),
             )
         return render("mine/flagged_listing", supersets=supersets, is_longest=is_longest, **values)
 
 
-def _item_list(length: int) -> Sql:
+def _codes(length: int) -> Sql:
     return quote([Sql(f"item{place}") for place in range(1, length + 1)])
