@@ -21,7 +21,8 @@ def test_csv_and_json_hold_every_row_and_column_in_order(cli, shop, output_forma
     rows = parse(cli("rules", "shop", "--format", output_format).stdout, output_format)
     with duckdb.connect(shop) as con:
         stored = con.sql(
-            "from basketry.shop_rules order by lift desc, count desc, antecedent, consequent"
+            "from basketry.shop_rules "
+            "order by lift desc, count desc, len(antecedent), antecedent, consequent"
         )
         assert list(rows[0]) == stored.columns
         expected = stored.select("antecedent, conviction").fetchall()

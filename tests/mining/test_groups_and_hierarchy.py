@@ -108,6 +108,7 @@ def test_what_groups_cannot_do_is_refused(ws, caplog):
         lambda: ws.mine("s", by="month", min_count=1),
         lambda: ws.mine(spelled("ab"), by="store", min_count=1),
         lambda: ws.rules("s", at_least="store=1"),
+        lambda: ws.itemsets("s", min_support=0.1),
         lambda: ws.recommend("s", "a"),
     ):
         with pytest.raises(BasketryError, match=r"--|column"):
@@ -167,6 +168,7 @@ def test_a_category_under_two_others_is_remarked_on(ws, caplog):
         ({"hierarchy": {"z": "x"}}, InputError, "none of the items"),
         ({"hierarchy": {"a": "x"}, "levels": "sku"}, UsageError, "--levels"),
         ({"hierarchy": {"a": "x"}, "levels": "sku,aisle"}, BasketryError, None),
+        ({"hierarchy": {"a": "x"}, "levels": 2}, UsageError, "--levels"),
         ({"hierarchy": {}}, InputError, None),
         ({"levels": "sku,aisle"}, UsageError, "--hierarchy"),
     ],

@@ -103,6 +103,7 @@ def test_flags_that_belong_to_another_threshold_are_remarked_on(ws, caplog):
         {"sort": "lyft"},
         {"sort": 3},
         {"at_least": "lift"},
+        {"at_least": 3},
         {"at_least": "lift=high"},
         {"at_most": "antecedent=2"},
         {"correction": "sidak"},

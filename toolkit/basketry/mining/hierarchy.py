@@ -26,7 +26,7 @@ class Hierarchy:
         """From a source's columns, item first and each category after what it holds, or a dict."""
         engine = catalog.engine
         columns = levels.split(",") if isinstance(levels, str) else levels or (1, 2)
-        if len(columns) < 2:
+        if not isinstance(columns, Sequence) or len(columns) < 2:
             raise UsageError(
                 "--levels needs the item's column and a category's, such as sku,aisle."
             )

@@ -79,6 +79,12 @@ class Selection:
             covered = wanted.support >= Fraction(mined["min_support"])
         else:
             covered = (wanted.count or 0) >= mined["min_count"]
+        if not covered and self._found.by:
+            kind = "--min-support" if mined["min_support"] else "--min-count"
+            raise UsageError(
+                f"The groups of {mining.name!r} may not all have been mined so low. "
+                f"Give a {kind} no lower than was mined, or run `mine` again."
+            )
         if not covered:
             raise UsageError(
                 f"{mining.name!r} was mined down to a count of {mined['min_count']:,}, which may "
@@ -124,7 +130,7 @@ class Selection:
             )
 
     def bounds(self, option: str, comparison: str, bounds: Bounds | None) -> None:
-        if isinstance(bounds, str):
+        if isinstance(bounds, str | int | float):
             bounds = [bounds]
         pairs = (
             bounds.items()
@@ -134,8 +140,8 @@ class Selection:
             ]
         )
         for measure, bound in pairs:
-            column = self.column(measure, option)
-            if column in (*NOT_NUMBERS, self._found.by) or not str(bound).strip():
+            column = str(bound).strip() and self.column(measure, option)
+            if not column or column in (*NOT_NUMBERS, self._found.by):
                 raise UsageError(f"{option} takes a measure and a number, such as lift=2.")
             self._filters.append(
                 f"{identifier(column)} {comparison} {quote(float(parse_share(bound, option)))}"
