@@ -5,5 +5,5 @@ select
     count(*) over () as items
 from {{ lines }}
 group by item
-order by 2 desc, 1 asc
+order by count desc, item asc
 limit {{ limit }}

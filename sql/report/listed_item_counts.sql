@@ -21,5 +21,5 @@ select
     sum(count) as count
 from in_groups
 group by item
-order by 2 desc, 1 asc
+order by count desc, item asc
 limit {{ limit }}

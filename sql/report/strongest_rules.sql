@@ -9,5 +9,11 @@ select
     lift
 from {{ rules }}
 where lift > 1
-order by {{ above_chance }} desc, confidence desc, 1 asc, 2 asc, 3 asc
+order by
+    {{ above_chance }} desc,
+    len(antecedent) + len(consequent) asc,
+    confidence desc,
+    group_value asc,
+    antecedent asc,
+    consequent asc
 limit {{ limit }}

@@ -18,7 +18,7 @@ NAME = "demo"
 MIN_SUPPORT = "1%"
 MIN_CONFIDENCE = "50%"
 SECRET = ("beer", "diapers")
-RATES = "0%,10%,30%"
+RATES, SUPPORTS = "0%,10%,30%", f"{MIN_SUPPORT},2%,3%,5%"
 
 
 def page_destination(catalog: Catalog, out: str | os.PathLike[str]) -> Path:
@@ -43,7 +43,7 @@ def run_demo(workspace: Workspace, catalog: Catalog, replace: bool, page: Path |
         min_confidence=MIN_CONFIDENCE,
         replace=replace,
     )
-    study = workspace.study(shop, rates=RATES, supports=MIN_SUPPORT)
+    study = workspace.study(shop, rates=RATES, supports=SUPPORTS)
     if page:
         from basketry.reporting import write_report
 

@@ -34,7 +34,9 @@ def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
         printer.say(f"\nHid {pattern}: it was in {before} baskets, and is now in {after}.")
     printer.say(f"{done.hiding}.")
     printer.say("\nIf a share of the lines were lost at random:")
-    for rate, itemsets, forecast in done.study.grid.select("rate, itemsets, forecast").fetchall():
+    rates = len(done.study.parameters["rates"])
+    lowest = done.study.grid.order("min_support asc, rate asc").limit(rates)
+    for rate, itemsets, forecast in lowest.select("rate, itemsets, forecast").fetchall():
         printer.say(f"{rate:4.0%} lost: {itemsets} frequent itemsets, and {forecast:.0f} forecast.")
     printer.say(f"\nWrote {done.report}. Open it in a browser.")
 

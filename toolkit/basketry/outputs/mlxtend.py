@@ -35,7 +35,7 @@ def mlxtend_frames(
 def _frame(rows: DuckDBPyRelation, columns: dict[str, str], order: list[str]) -> pd.DataFrame:
     ordered = rows.order(", ".join(f"{column} asc" for column in order))
     named = ordered.select(", ".join(f"{v} as {identifier(name)}" for name, v in columns.items()))
-    frame = named.df()
+    frame: pd.DataFrame = named.df()
     for name in set(SETS) & set(columns):
         # tolist() gives Python's own ints and strings, not NumPy's.
         frame[name] = pd.Series([frozenset(each.tolist()) for each in frame[name]], dtype=object)

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 
+import duckdb
+
+from basketry.engine.connection import explain
+from basketry.engine.errors import DatabaseError
 from basketry.engine.session import Engine, Row
 from basketry.engine.templates import Sql, identifier, quote
 
@@ -37,9 +41,8 @@ def parquet_columns(engine: Engine, query: str) -> Sql:
 
 def plain_columns(engine: Engine, query: str, ids: Collection[str] = ()) -> Sql:
     """The same query, with only numbers, truth values, text and lists of text."""
-    return _rewrite(
-        engine, query, lambda name, kind: plain_value(name, kind, name in map(identifier, ids))
-    )
+    quoted = set(map(identifier, ids))
+    return _rewrite(engine, query, lambda name, kind: plain_value(name, kind, name in quoted))
 
 
 def plain_value(name: str, kind: str, is_id: bool = False) -> str:
@@ -53,9 +56,12 @@ def plain_value(name: str, kind: str, is_id: bool = False) -> str:
 
 def batches(engine: Engine, query: str) -> Iterator[Row]:
     """A query's rows, of which Python holds only a few at a time."""
-    relation = engine.relation(query)
-    while rows := relation.fetchmany(BATCH_ROWS):
-        yield from rows
+    try:
+        result = engine.connection.execute(query)
+        while rows := result.fetchmany(BATCH_ROWS):
+            yield from rows
+    except duckdb.Error as error:
+        raise DatabaseError(explain(error), query) from error
 
 
 def _rewrite(engine: Engine, query: str, value: Callable[[str, str], str]) -> Sql:

@@ -26,7 +26,7 @@ LIMITS = (
 )
 
 
-def hiding_section(hiding: Hiding) -> Section:
+def hiding_section(hiding: Hiding, is_dry_run: bool) -> Section:
     cost, given = hiding.measures, hiding.parameters
     patterns = [
         each for (each,) in hiding.sensitive.order("pattern asc").select("pattern").fetchall()
@@ -40,7 +40,8 @@ def hiding_section(hiding: Hiding) -> Section:
     hidden: Sentence = [
         f"The sensitive pattern{'s' * (len(patterns) > 1)} ",
         Strong(named),
-        f" cannot be mined from {hiding.name} at {at.removeprefix('at least ')}. That took ",
+        f" cannot be mined from {hiding.name} with a threshold of {at.removeprefix('at least ')}."
+        " That took ",
         Strong(counted(cost["deletions"], "deleted line")),
         f", and lost {cost['lost']:,} of the {counted(cost['protected'], 'harmless itemset')}.",
     ]
@@ -59,8 +60,10 @@ def hiding_section(hiding: Hiding) -> Section:
         Listing("Side effects", hiding.side_effects, *effects),
         Listing("Deleted lines", hiding.deletions, "deletions"),
     ]
-    introduction = f"The method {cost['method']} chose the lines to delete. {LIMITS}"
+    introduction = f"The method “{cost['method']}” chose the lines to delete. {LIMITS}"
     findings = [hidden, *_exposure(hiding)]
+    if is_dry_run:
+        findings.insert(0, [Strong("This was a dry run:"), " what follows was only planned."])
     return Section("Hiding", findings, tiles, introduction, listings=listings, names_secrets=True)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from basketry.outputs.words import joined, printable
 from basketry.report.mining_data import DRAWN_RULES, ItemCounts, MiningData, Rule
-from basketry.report.parts import Picture, counted, share
+from basketry.report.parts import Picture, counted
 from basketry.report.style import PALETTE, keep_text_plain, new_figure
 
 if TYPE_CHECKING:
@@ -29,14 +29,14 @@ UNTANGLING_ROUNDS = 4
 def mining_pictures(data: MiningData) -> list[Picture]:
     pictures = item_pictures(data.items, data.mining.baskets)
     if data.rules and data.sample:
-        caption = "Each dot is a rule. Further right is more common, and higher is more reliable."
+        caption = "A dot is a rule: commoner to the right, surer to the top."
         if (total := data.rules.parameters["rules"]) > len(data.sample):
             caption += f" This is a sample of {len(data.sample):,} of the {total:,} rules."
         pictures.append(Picture(_scatter(data.sample), caption, is_wide=False))
     if drawn := data.strongest[:DRAWN_RULES]:
         caption = (
-            f"The {counted(len(drawn), 'rule')} furthest above chance, one for each set of items. "
-            "A thicker arrow has a higher confidence, and a darker one a higher lift."
+            f"The {counted(len(drawn), 'rule')} furthest above chance, with repeats left out. "
+            "A thicker arrow has a higher confidence, and its colour shows the lift."
         )
         pictures.append(Picture(_graph(drawn, data.by), caption))
     return pictures
@@ -48,7 +48,8 @@ def item_pictures(items: ItemCounts, baskets: int) -> list[Picture]:
     figure, (axes,) = new_figure(panel=HALF_PAGE)
     names, counts = zip(*items.commonest, strict=True)
     bars = axes.barh(range(len(names)), counts, color=PALETTE[0], height=0.7)
-    labels = ["≥ " * (not items.are_exact) + share(count / baskets) for count in counts]
+    digits = 1 if min(counts) >= baskets / 100 else 3
+    labels = ["≥ " * (not items.are_exact) + f"{count / baskets:.{digits}%}" for count in counts]
     axes.bar_label(bars, labels, padding=3, fontsize="small", color="#444444")
     axes.set_yticks(range(len(names)), [_short(name, ITEM_WIDTH) for name in names])
     axes.set(xlabel="Baskets", xlim=(0, 1.2 * max(counts)), ylim=(max(len(names), 5) - 0.4, -0.6))
@@ -70,6 +71,9 @@ def _scatter(sample: list[Row]) -> Figure:
     axes.scatter(supports, confidences, size, [colors(lift) for lift in lifts], alpha=0.85, lw=0)
     axes.set(xlabel="Support", ylabel="Confidence")
     axes.locator_params(axis="x", nbins=5)
+    # Shares end at 100%, even when all the dots are there.
+    for limits, set_limits in [(axes.get_xlim(), axes.set_xlim), (axes.get_ylim(), axes.set_ylim)]:
+        set_limits(limits[0], min(limits[1], 1 + (1 - limits[0]) / 30))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):g}%")
     return _finished(figure, "Support, confidence and lift")
@@ -110,7 +114,7 @@ def _graph(rules: list[Rule], by: str | None) -> Figure:
 
 def _rows(edges: list[tuple[str, str]]) -> tuple[dict[str, float], dict[str, float]]:
     """A height for each label on either side, near those of its partners so that few cross."""
-    left, right = (list(dict.fromkeys(side)) for side in zip(*edges, strict=True))
+    left, right = (list(dict.fromkeys(side)) for side in zip(*_by_family(edges), strict=True))
     for _ in range(UNTANGLING_ROUNDS):
         left.sort(key=lambda label: fmean(right.index(b) for a, b in edges if a == label))
         right.sort(key=lambda label: fmean(left.index(a) for a, b in edges if b == label))
@@ -120,6 +124,15 @@ def _rows(edges: list[tuple[str, str]]) -> tuple[dict[str, float], dict[str, flo
         return {label: (place + 0.5) * rows / len(labels) for place, label in enumerate(labels)}
 
     return spread(left), spread(right)
+
+
+def _by_family(edges: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The edges, with those that share labels next to each other. Families then never cross."""
+    ordered: list[tuple[str, str]] = []
+    while rest := [edge for edge in edges if edge not in ordered]:
+        related = (edge for edge in rest for a, b in ordered if a == edge[0] or b == edge[1])
+        ordered.append(next(related, rest[0]))
+    return ordered
 
 
 def _lift_scale(figure: Figure, axes: Axes, lifts: list[float]) -> Any:

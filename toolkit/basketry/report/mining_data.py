@@ -1,5 +1,6 @@
 """The few rows of a mining that its figures and sentences are made from."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -78,17 +79,21 @@ class MiningData:
 
     @cached_property
     def strongest(self) -> list[Rule]:
-        """The rules furthest above chance, with one for each set of items."""
+        """The rules furthest above chance, less those that tell of the same baskets again."""
         rows = self._of_rules(
             "report/strongest_rules",
             group_value=identifier(self.by) if self.by else None,
             above_chance=self.above_chance,
             limit=CANDIDATE_RULES,
         )
-        distinct: dict[object, Rule] = {}
+        distinct: dict[tuple[str | None, int], list[frozenset[str]]] = defaultdict(list)
+        kept = []
         for rule in map(Rule._make, rows):
-            distinct.setdefault((rule.group, rule.items), rule)
-        return list(distinct.values())
+            alike, items = distinct[rule.group, rule.baskets], rule.items
+            if not any(other <= items or items <= other for other in alike):
+                alike.append(items)
+                kept.append(rule)
+        return kept
 
     @cached_property
     def sample(self) -> list[Row]:

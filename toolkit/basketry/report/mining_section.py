@@ -53,7 +53,7 @@ def mining_section(
             f"{group}antecedent, consequent, count, support, confidence, lift, "
             f"{data.above_chance} as above_chance"
         )
-        order = "above_chance desc, confidence desc"
+        order = "above_chance desc, len(antecedent) + len(consequent) asc, confidence desc"
         note = "Above chance is how many more baskets hold both sides than if they were unrelated."
         listings.insert(
             0, Listing("Rules", shown, "rules", order, "furthest above chance first", note, by)

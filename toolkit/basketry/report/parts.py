@@ -28,7 +28,7 @@ HEADINGS = {
     "rate": "Lines lost",
     "tid": "Basket",
     "length": "Size",
-    "baskets": "Of baskets",
+    "baskets": "All baskets",
     "check_name": "Check",
 }
 
@@ -87,12 +87,13 @@ class Listing:
         rows = first.select(", ".join(values)).fetchall()
         meanings, columns, cells = column_comments().get(self.kind, {}), [], []
         for place, name in enumerate(names):
-            column = [_cell(name, row[place], is_id[name]) for row in rows]
+            cell_of = _text_cell if is_id[name] else _cell_maker(name, [row[place] for row in rows])
+            column = [cell_of(row[place]) for row in rows]
             if any(cell.text for cell in column):
                 heading = HEADINGS.get(
                     name, name.removeprefix("is_").replace("_", " ").capitalize()
                 )
-                is_numeric = not is_id[name] and any(c.number is not None for c in column)
+                is_numeric = any(cell.number is not None for cell in column)
                 heading = name if name == self.by else heading
                 columns.append(Column(heading, meanings.get(name, ""), is_numeric))
                 cells.append(column)
@@ -137,7 +138,22 @@ def threshold_words(parameters: dict[str, Any]) -> str:
     return f"at least {count}" + (f" ({share(support)})" if support else "")
 
 
-def _cell(name: str, value: object, is_id: bool) -> Cell:
+def _cell_maker(name: str, values: list[Any]) -> Callable[[Any], Cell]:
+    """All the numbers of a column are written alike, so that their digits line up."""
+    numbers = [value for value in values if type(value) in (int, float)]
+    if name in SHARES or "support" in name or "confidence" in name:
+        smallest = min((abs(number) for number in numbers if number), default=1)
+        style = ".1%" if smallest >= 0.05 else ".2%" if smallest >= 0.001 else ".4%"
+    elif "lift" in name or name == "seconds":
+        style = ",.2f"
+    else:
+        style = ",.1f" if any(number % 1 for number in numbers) else ",.0f"
+    return lambda value: (
+        Cell(format(value, style), value) if type(value) in (int, float) else _text_cell(value)
+    )
+
+
+def _text_cell(value: object) -> Cell:
     match value:
         case None:
             return Cell("")
@@ -145,9 +161,4 @@ def _cell(name: str, value: object, is_id: bool) -> Cell:
             return Cell("yes" if value else "no")
         case list():
             return Cell(printable(joined(value)))
-        case int() | float() if not is_id:
-            if name in SHARES or "support" in name or "confidence" in name:
-                return Cell(f"{value:.3%}" if 0 < value < 0.001 else f"{value:.2%}", value)
-            digits = 0 if isinstance(value, int) else 2 if "lift" in name else 1
-            return Cell(f"{value:,.{digits}f}", value)
     return Cell(printable(str(value)))

@@ -80,7 +80,7 @@ def _drawn(figure: Figure, kind: str) -> bytes:
 def _with_steady_ids(svg: bytes) -> bytes:
     """Matplotlib salts ids at random, unless a global setting is changed."""
     ids: dict[bytes, bytes] = {}
-    salted = re.compile(rb'(?:(?<=id=")|(?<=#))(?:[mph]|image)[0-9a-f]{10}\b')
+    salted = re.compile(rb'(?:(?<=id=")|(?<=#))(?:[mph]|image|C[0-9a-f]+_[0-9a-f]+_)[0-9a-f]{10}\b')
     return salted.sub(lambda found: ids.setdefault(found[0], b"id%d" % len(ids)), svg)
 
 

@@ -65,7 +65,7 @@ class Hiding(Dataset):
     def _section(self) -> "Section":
         from basketry.report.hiding_sections import hiding_section
 
-        return hiding_section(self)
+        return hiding_section(self, is_dry_run=bool(self._unstored))
 
     def __str__(self) -> str:
         return (
