@@ -72,7 +72,7 @@ def read(catalog: Catalog, located: Located) -> Lines:
         if not target.baskets:
             raise InputError(f"The dataset {label!r} has no lines.")
         if not reading.given():
-            return Lines.of(engine, target.table())
+            return Lines.stored(engine, target)
         pairs = choose_pairs(engine, target.table(), reading)
     elif isinstance(target, Table):
         pairs = choose_pairs(engine, target, reading)
