@@ -19,7 +19,7 @@ select
 from items
 cross join totals
 where
-    regexp_matches(items.item, '[\s\pZ\pC,;|"]|^[#@%]|^-[12]$')
+    regexp_matches(items.item, '[\s\pZ\pC,;|"]|^[#@%]|^-[12]$|^\d+:[\d.]+:|^<\d+>$')
     or (totals.numbered and not regexp_matches(items.item, '\d'))
 order by items.first_line, items.item
 limit 1

@@ -1,9 +1,7 @@
 import csv
 import gzip
-import os
 import shlex
 import tempfile
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -18,7 +16,7 @@ CLEAN = "order_id,product\n1,tea\n1,café £2\n2,tea\n2,#5 nails\n"
 BODY = CLEAN.partition("\n")[2]
 LINES = {(1, "tea"), (1, "café £2"), (2, "tea"), (2, "#5 nails")}
 # Longer than the part of a file that is looked at first.
-LONG = "tid,item\n" + "1,tea\n" * 20_000
+LONG = "tid,item\n" + "1,tea\n" * 30_000
 
 
 def read(path, database=None, **options):
@@ -83,17 +81,14 @@ def test_a_file_reads_the_same_however_it_was_saved(load, way):
         (CLEAN + "3,nuts,salted\n", "a.csv", "Line 6 .* 3 cells"),
         (CLEAN + "3\n", "a.csv", "Line 6 .* 1 cell,"),
         (CLEAN + '3,"nuts\n4,tea\n', "a.csv", "Line 6 .* quote"),
-        ("tea,milk,jam\ntea\nmilk,jam\n", "a.csv", "--tid and --item"),
         ("tea,milk\ntea,jam\nmilk,jam\n", "a.csv", "--tid and --item"),
-        ('order,goods\n1,"tea,milk"\n2,jam\n', "a.csv", "--tid and --item"),
-        ("tea,milk\n0,1\n1,1\n1,0\n", "a.csv", "--tid and --item"),
-        ('"tea,milk"\n"tea,jam"\n', "a.csv", "one column"),
+        (("tid,item\n1,é\n" + LONG).encode() + b"2,\xa3\n", "a.csv", "another encoding"),
+        ("1 2:30:10 20\n", "a.dat", "Line 1 .*'2:30:10'"),
         (b"\0\1\2\3", "a.csv", "not text"),
         (b"PK\3\4", "a.xlsx", "spreadsheet"),
         (CLEAN, "a.parquet", "as Parquet"),
-        ("1 -1 2 -1 -2\n", "a.dat", "Line 1 .*'-1'"),
         ("Sales\n1 2\n1 3\n", "a.dat", "Line 1 .*'Sales'"),
-        ('{"tid": 1, "item": ["a"]}', "a.jsonl", "lists"),
+        ('{"tid": 1, "item": [{"a": 1}]}', "a.jsonl", "lists"),
         ('{"tid": 1, "item": "a"}\n{"tid', "a.jsonl", "not valid JSON"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
@@ -171,16 +166,12 @@ def test_a_path_is_neither_a_pattern_nor_a_partition(tmp_path, kind):
     assert read(folder / f"s[1].{kind}") == [(1, "right")]
 
 
-@pytest.mark.skipif(not os.environ.get("BASKETRY_DATA"), reason="needs the public data")
-@pytest.mark.parametrize(
-    "name", ["Groceries_dataset.csv", "OnlineRetail_latin1.csv", "OnlineRetail_semicolon.csv"]
-)
-def test_published_files(name):
-    data = Path(os.environ["BASKETRY_DATA"])
-    answers = csv.DictReader((data.parent / "expected/as-saved.csv").read_text().splitlines())
-    answer = next(row for row in answers if row["file"] == name)
-    words = shlex.split(answer["options"])
-    options = {key[2:]: value for key, value in zip(words[::2], words[1::2], strict=True)}
-    lines = read(data / "as-saved" / name, **options)
-    found = len({str(tid) for tid, _ in lines}), len({item for _, item in lines}), len(lines)
-    assert found == (int(answer["baskets"]), int(answer["items"]), int(answer["lines"]))
+@pytest.mark.parametrize("row", range(9))
+def test_published_files(cli, public_data, expected, row):
+    answer = list(csv.DictReader((expected / "as-saved.csv").read_text().splitlines()))[row]
+    source = public_data / "as-saved" / answer["file"]
+    loaded = cli("load", source, *shlex.split(answer["options"]), "--name", "a", "--format", "csv")
+    (profile,) = csv.DictReader(loaded.stdout.splitlines())
+    assert all(profile[key] == answer[key] for key in ("baskets", "items", "lines"))
+    counted = cli("count", "a", "--min-count", answer["min_count"], "--format", "csv")
+    assert answer["itemsets"] in counted.stdout.splitlines()[1].split(",")

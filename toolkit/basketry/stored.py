@@ -11,6 +11,7 @@ from basketry.engine.connection import expand_home, explain
 from basketry.engine.errors import DatabaseError, UsageError, did_you_mean
 from basketry.engine.session import Engine
 from basketry.hiding.releases import record_export
+from basketry.inputs.paths import find_files
 from basketry.inputs.reading import Reading
 from basketry.inputs.sources import locate, read
 
@@ -20,7 +21,12 @@ def protected_files(catalog: Catalog) -> list[Path]:
     sources = [entry.source for entry in catalog.entries()]
     inputs = [source.removeprefix("file:") for source in sources if source.startswith("file:")]
     databases = catalog.engine.rows("select path from duckdb_databases() where path is not null")
-    return [Path(path) for path in [*inputs, *(path for (path,) in databases)]]
+    return [*_named_files(inputs), *(Path(path) for (path,) in databases)]
+
+
+def _named_files(words: Iterable[str]) -> list[Path]:
+    """Each word may be a path or a glob."""
+    return [path for files in map(find_files, words) if files for path in files.paths]
 
 
 def destination(
@@ -57,7 +63,7 @@ def page_destination(catalog: Catalog, out: str | os.PathLike[str]) -> Path:
 
 def _files_in_use(catalog: Catalog, inputs: Iterable[object]) -> list[Path]:
     words = [os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike)]
-    return [*(expand_home(word.removeprefix("file:")) for word in words), *protected_files(catalog)]
+    return [*_named_files(word.removeprefix("file:") for word in words), *protected_files(catalog)]
 
 
 def export(catalog: Catalog, name: str, path: Path) -> None:

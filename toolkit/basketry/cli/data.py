@@ -49,8 +49,15 @@ def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
     example="basketry load data/shop.csv --tid order_id --item product",
 )
 def load(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
-    """Store a source as a dataset, and say how it was read."""
-    show_dataset(printer, workspace.load(**options))
+    """Store a source as a dataset, and say how it was read and what it holds."""
+    dataset = workspace.load(**options)
+    profile = dataset.profile
+    figures = {name: value for name, value in vars(profile).items() if name != "top_items"}
+    printer.rows(["name", *figures], [[dataset.name, *figures.values()]])
+    if printer.format_wanted is o.Format.TABLE:
+        print()
+        top = [(str(item), count, count / profile.baskets) for item, count in profile.top_items]
+        printer.rows(["item", "count", "support"], top)
 
 
 @command(

@@ -39,13 +39,18 @@ def flag(name: str, meaning: str) -> Parameter:
     return option(name, "", meaning, bool)
 
 
-SOURCE = argument("source", "A dataset's name, a table or view in the database, or a file.")
+SOURCE = argument(
+    "source", "A dataset's name, a table or view in the database, a file, a glob or -."
+)
 STORED_NAME = argument("name", "A name from `basketry list`.")
 READING = (
     option("tid", "COL[,COL]", "The basket's column(s), by name or by position from 1."),
     option("item", "COL", "The item's column, by name or by position from 1."),
     option("where", "SQL", "Keep only the source rows that meet this, such as 'Quantity > 0'."),
     flag("no-header", "The file's first row is data."),
+    option("layout", "LAYOUT", "pairs, baskets, onehot or attributes, where it is not clear."),
+    option("separator", "CHAR", "What divides the cells or the items: a character, tab or space."),
+    option("sheet", "SHEET", "A spreadsheet's sheet, by name or by position from 1."),
 )
 NAMING = (
     option("name", "NAME", "Name the result, and so its views."),

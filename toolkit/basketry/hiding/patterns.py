@@ -9,12 +9,15 @@ from pathlib import Path
 
 from basketry.engine.connection import expand_home
 from basketry.engine.errors import InputError, LimitError, UsageError, did_you_mean
+from basketry.inputs.evidence import SEPARATORS
+from basketry.inputs.sheets import is_workbook, read_sheet
 from basketry.inputs.text import RawFile
 from basketry.mining.selection import item_texts
 
 MAX_PATTERNS = 10_000
-# An arrow outside quotes: an even number of them follows it.
-ARROW = re.compile(r'\s*(?:==?>|⇒)\s*(?=(?:[^"]*"[^"]*")*[^"]*$)')
+# An even number of quotes follows.
+OUTSIDE_QUOTES = r'(?=(?:[^"]*"[^"]*")*[^"]*$)'
+ARROW = re.compile(r"\s*(?:==?>|⇒)\s*" + OUTSIDE_QUOTES)
 
 
 @dataclass(frozen=True, order=True)
@@ -110,14 +113,44 @@ def _from_text(text: str, spaced: bool = False) -> Pattern:
 
 
 def _from_file(path: Path) -> Iterator[Pattern]:
+    """No row is passed over as a title or a header: its words would fail as unknown items."""
     file = RawFile.open(path)
-    lines = re.split(r"\r\n|\r|\n", file.decode()[0])
-    for number, line in enumerate(lines, start=1):
-        if line.strip(" \t,;"):
+    spaced = file.extension == ".dat" and not is_workbook(file)
+    for number, line in enumerate(_pattern_lines(file, spaced), start=1):
+        if line.strip(" \t\xa0,;"):
             try:
-                yield _from_text(line, spaced=file.extension == ".dat")
+                yield _from_text(line, spaced)
             except (UsageError, csv.Error) as error:
                 raise InputError(f"{path.name}, line {number}: {error}") from error
+
+
+def _pattern_lines(file: RawFile, spaced: bool) -> list[str]:
+    """The rows of a file, each as it would be typed after --itemset or --rule."""
+    if is_workbook(file):
+        rows = read_sheet(file, None, "Keep the patterns in a file of one sheet.")[1]
+        return [_typed([cell for cell in row if cell.strip()]) for row in rows]
+    lines = [line.strip() for line in file.lines(None, file.other_encoding())]
+    if spaced:
+        return lines
+    lines = [line.strip(" \t,;") for line in lines]
+    outside = re.sub(r'"[^"\n]*"', "", "\n".join(lines))
+    # A comma comes first: under the wrong separator, the items are unknown and so refused.
+    mark = next((mark for mark in (",", *SEPARATORS) if mark in outside), ",")
+    between = re.compile(re.escape(mark) + OUTSIDE_QUOTES)
+    return [_unwrapped(between.sub(",", line)) for line in lines]
+
+
+def _typed(cells: list[str]) -> str:
+    """A lone cell holds a whole pattern. Several hold an item each, or an arrow."""
+    if len(cells) == 1:
+        return cells[0]
+    return ",".join(cell if ARROW.search(cell) else _quoted(cell.strip()) for cell in cells)
+
+
+def _unwrapped(line: str) -> str:
+    """A spreadsheet saves a rule in one cell with quotes around all of it."""
+    whole = re.fullmatch(r'"((?:[^"]|"")* (?:==?>|⇒) (?:[^"]|"")*)"', line)
+    return whole[1].replace('""', '"') if whole else line
 
 
 def _quoted(item: str) -> str:

@@ -1,56 +1,58 @@
 """From a table of text cells to pairs: ids stay exact, and `--where` sees numbers and dates."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from basketry.engine.errors import UsageError
 from basketry.engine.session import Engine
-from basketry.engine.templates import Sql, Table, identifier, render
-from basketry.inputs.columns import list_columns, pair_columns
-from basketry.inputs.pairs import Pairs, basket_id, filtered
+from basketry.engine.templates import Sql, Table, identifier, quote, render
+from basketry.inputs.columns import list_columns
+from basketry.inputs.layouts import Layout
+from basketry.inputs.pairs import Pairs, basket_id, exact_ids, filtered
 from basketry.inputs.reading import Reading
+from basketry.inputs.wide import ROW, BasketRows, pairs_of_baskets
+
+ITEMS = "basketry items"
 
 
 @dataclass(frozen=True)
 class Cells:
     """What every text format is read into. Cells are trimmed, and NULL where blank."""
 
-    # Holds only the `needed_columns`.
+    # Holds only the `needed_columns`, and ROW unless a row is a line.
     table: Table
     columns: list[str]
+    layout: Layout
     description: str
     decimal_comma: bool = False
+    # The header's own words, where a column needed another name.
+    labels: Mapping[str, str] = field(default_factory=dict)
+    # Whether the item columns are also held as one list, ITEMS, which may be longer.
+    listed: bool = False
 
 
-def trimmed(text: str) -> Sql:
-    """Text as a cell. Most values plainly have no padding, and are spared the slow pattern."""
-    bare = f"least(unicode({text}), unicode({text}[-1])) > 32 and strlen({text}) = length({text})"
-    cut = rf"nullif(regexp_replace({text}, '^[\s\pZ\x{{feff}}]+|[\s\pZ]+$', '', 'g'), '')"
-    return Sql(f"case when {bare} then {text} else {cut} end")
-
-
-def needed_columns(columns: Sequence[str], reading: Reading) -> list[str]:
-    tids, item = pair_columns(columns, reading)
-    return list(dict.fromkeys([*tids, item, *_mentioned(columns, reading.where)]))
+def needed_columns(columns: Sequence[str], layout: Layout, reading: Reading) -> list[str]:
+    return list(dict.fromkeys([*layout.keys, *layout.items, *_mentioned(columns, reading.where)]))
 
 
 def pairs_of_cells(engine: Engine, cells: Cells, reading: Reading) -> Pairs:
-    """The layout with a row a line."""
-    tids, item = pair_columns(cells.columns, reading)
+    layout = cells.layout
+    is_pairs = layout.kind == "pairs"
+    carried = [*layout.items] if is_pairs else [*([ITEMS] if cells.listed else layout.items), ROW]
     # The ids go under names of their own, as `--where` may see the same columns typed.
-    ids = {name: identifier(f"basketry id {at}") for at, name in enumerate([*tids, item])}
+    ids = {name: identifier(f"basketry id {at}") for at, name in enumerate(layout.keys + carried)}
     rows = _kept_rows(engine, cells, ids, reading.where)
-    whole = engine.row(render("load/whole_numbers", rows=rows, ids=Sql(", ".join(ids.values()))))
-    typed = {
-        name: Sql(f"try_cast({text} as bigint)" if is_whole else f'({text} collate "binary")')
-        for (name, text), is_whole in zip(ids.items(), whole, strict=True)
-    }
-    tid = basket_id({name: typed[name] for name in tids})
-    return Pairs(
-        render("load/pairs", rows=rows, tid=tid, item=typed[item]),
-        f"{cells.description}, a row a line (--tid {','.join(tids)} --item {item})",
-    )
+    typed = exact_ids(engine, rows, {name: ids[name] for name in layout.keys + carried * is_pairs})
+    if is_pairs:
+        tid = basket_id({name: typed[name] for name in layout.keys})
+        query = render("load/pairs", rows=rows, tid=tid, item=typed[layout.items[0]])
+        pairs = Pairs(query, layout.describe())
+    else:
+        values = ids[ITEMS] if cells.listed else quote([ids[name] for name in layout.items])
+        labels = [cells.labels.get(name, name) for name in layout.items]
+        pairs = pairs_of_baskets(engine, BasketRows(rows, typed, ids[ROW], values, labels), layout)
+    return replace(pairs, description=f"{cells.description}, {pairs.description}")
 
 
 def _mentioned(columns: Sequence[str], where: str | None) -> list[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from basketry.engine.errors import UsageError, did_you_mean
 from basketry.inputs.reading import Column, Reading
 
+OTHER_LAYOUTS = "If each row is a whole basket, give --layout baskets, onehot or attributes."
+
 
 def find_column(wanted: Column, columns: Sequence[str], option: str) -> str:
     """A column by its name in any letter case, or by its position from 1."""
@@ -38,15 +40,15 @@ def pair_columns(columns: Sequence[str], reading: Reading) -> tuple[list[str], s
     """The tid columns and the item column: as given, or else as their names make plain."""
     tids = [] if reading.tid is None else find_columns(reading.tid, columns, "--tid")
     items = [] if reading.item is None else [find_column(reading.item, columns, "--item")]
-    tids = tids or _named("tid", columns, items)
-    items = items or _named("item", columns, tids)
+    tids = tids or named("tid", columns, items)
+    items = items or named("item", columns, tids)
     if len(columns) == 2:
         tids = tids or [column for column in columns if column not in items][:1]
         items = items or [column for column in columns if column not in tids]
     if not tids or not items:
         raise UsageError(
             f"Say which columns hold the basket and the item, with --tid and --item. "
-            f"{list_columns(columns)}"
+            f"{OTHER_LAYOUTS} {list_columns(columns)}"
         )
     if items[0] in tids:
         raise UsageError(f"--tid and --item are both {items[0]!r}. {list_columns(columns)}")
@@ -57,13 +59,21 @@ def pair_columns(columns: Sequence[str], reading: Reading) -> tuple[list[str], s
     return tids, items[0]
 
 
-# What exports usually call the two columns, once spaces and punctuation are gone.
+# What exports usually call their columns, once spaces and punctuation are gone.
 USUAL_NAMES = {
     "tid": re.compile(
         r"tid|(transaction|txn|trans|basket|order|invoice|receipt|ticket|cart|session|bill)"
         r"(id|no|nr|num|number|key)?"
     ),
     "item": re.compile(r"(item|product|article|sku)(id|no|name|code|description)?|stockcode"),
+    "items": re.compile(
+        r"(item|product|article)(s|list|names|ids)(bought|purchased|list)?|goods|itemsets?"
+        r"|listof(item|product)(s|ids)|(basket|transaction)s"
+    ),
+    "id": re.compile(r"id|(row|record|case|customer|user|member)(id|no|number)?"),
+    # What pandas and R call row labels, or we do where they have no name.
+    "index": re.compile(r"index|unnamed0|column1|indexlevel0|rownames"),
+    "total": re.compile(r"(grand)?total|sum"),
 }
 
 
@@ -71,7 +81,7 @@ def has_usual_name(column: str, role: str) -> bool:
     return USUAL_NAMES[role].fullmatch(re.sub(r"[\W_]", "", column.casefold())) is not None
 
 
-def _named(role: str, columns: Sequence[str], taken: Sequence[str]) -> list[str]:
+def named(role: str, columns: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     free = [column for column in columns if column not in taken]
     found = [column for column in free if column.casefold() == role]
     found = found or [column for column in free if has_usual_name(column, role)]

@@ -1,75 +1,129 @@
 """From a CSV file, however it was saved, to a table of text cells."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 
 from basketry.engine.errors import InputError, UsageError
 from basketry.engine.session import Engine
-from basketry.engine.templates import Sql, identifier, quote, render
-from basketry.inputs.cells import Cells, needed_columns, trimmed
-from basketry.inputs.columns import has_usual_name, list_columns, pair_columns
-from basketry.inputs.dialect import SEPARATORS, Dialect, find_dialect
+from basketry.engine.templates import Sql, Table, identifier, quote, render
+from basketry.inputs.cells import ITEMS, Cells, needed_columns
+from basketry.inputs.columns import list_columns
+from basketry.inputs.dialect import Dialect, find_dialect
+from basketry.inputs.doubts import require_clear, warn_of_first_row
+from basketry.inputs.evidence import separator_name
+from basketry.inputs.layouts import Layout, choose_layout
+from basketry.inputs.pairs import trimmed
 from basketry.inputs.reading import Reading
-from basketry.inputs.text import HEAD_BYTES, RawFile, stream
+from basketry.inputs.text import RawFile, csv_line, stream
+from basketry.inputs.wide import NUMBERED
 
 LINE_END = re.compile(r"\r\n|\r|\n")
+# Stands for a line break inside a cell, in a copy that must have a row a line.
+INNER_BREAK = "\x02"
+
+
+def dialect_of(file: RawFile, reading: Reading) -> Dialect:
+    return find_dialect(file.start, reading, "," if file.from_cells else None)
 
 
 def read_delimited(engine: Engine, file: RawFile, reading: Reading) -> Cells:
-    """DuckDB reads a regular UTF-8 file as it lies. Any other is first copied into that form."""
-    table, encoding = None, "UTF-8"
-    if head := file.utf8_head():
-        dialect = _find_pairs_dialect(file, head, reading)
-        if _starts_regularly(head, dialect):
-            table = stream(engine, _cells_query(file, dialect, reading, dialect.skip))
-    if table is None:
-        text, encoding = file.decode()
-        dialect = _find_pairs_dialect(file, text[:HEAD_BYTES], reading)
-        copy = RawFile.temporary(engine, _regular_rows(engine, file.name, text, dialect, reading))
-        table = engine.scratch("cells", _cells_query(copy, dialect, reading, 0))
-    if dialect.header:
-        if not dialect.recognised:
-            engine.warn(
-                f"Took the row {dialect.separator.join(dialect.header)[:60]!r} for a header. "
-                "If it is data, add --no-header."
-            )
-        # Files joined end to end bring their headers along.
-        tids, item = pair_columns(dialect.columns, reading)
-        titles = dict(zip(dialect.columns, dialect.header, strict=True))
-        same = [f"{identifier(each)} = {quote(titles[each])}" for each in [*tids, item]]
-        if repeats := engine.value(f"delete from {table} where {' and '.join(same)}"):
-            engine.warn(f"Skipped {repeats:,} of the rows for repeating the header.")
-    description = f"{encoding} text, {dialect.describe()}"
-    return Cells(table, dialect.columns, description, decimal_comma=dialect.separator == ";")
-
-
-def _find_pairs_dialect(file: RawFile, head: str, reading: Reading) -> Dialect:
-    """The dialect, once it is clear that a row is a line: a tid and one item."""
-    dialect = find_dialect(head, reading)
+    """DuckDB reads a regular file as it lies. Any other is first copied into that form."""
+    dialect = dialect_of(file, reading)
+    if reading.no_header and reading.layout and dialect.rows[:1] == [["tid", "item"]]:
+        raise UsageError(f"{file.name} has the header tid,item. Leave out --no-header.")
+    try:
+        layout = choose_layout(dialect.sample, reading)
+    except UsageError:
+        require_clear(file, dialect, None, reading)
+        raise
+    require_clear(file, dialect, layout, reading)
+    warn_of_first_row(engine, dialect, layout)
     columns = dialect.columns
-    if len(columns) < 2:
-        raise InputError(
-            f"{file.name} has one column, starting {LINE_END.split(head.strip())[0][:60]!r}. "
-            "It needs a tid and an item column, split by comma, semicolon, tab or pipe. "
-            "A FIMI file needs the extension .dat."
+    needed = needed_columns(columns, layout, reading)
+    # Items that reach the last column may go on beyond it in a later row.
+    listed = layout.kind == "baskets" and layout.items == columns[-len(layout.items) :]
+    listed = listed and (reading.item is None or layout.split is not None)
+    if listed:
+        table = _read_ragged(engine, file, dialect, layout, needed)
+    else:
+        table = _read_columns(engine, file, dialect, layout, needed)
+    titles = dict(zip(columns, dialect.titles, strict=True))
+    if dialect.header and (ids := [each for each in layout.keys + layout.items if titles[each]]):
+        # Files joined end to end bring their headers along.
+        same = " and ".join(f"{identifier(each)} = {quote(titles[each])}" for each in ids[:3])
+        if repeats := engine.value(f"delete from {table} where {same}"):
+            engine.warn(f"Skipped {repeats:,} of the rows for repeating the header.")
+    separated = [f"{separator_name(dialect.separator)}-separated"] * (not file.from_cells)
+    return Cells(
+        table,
+        columns,
+        layout,
+        ", ".join([file.form, *separated * (dialect.width > 1), *dialect.notes()]),
+        decimal_comma=dialect.separator == ";",
+        labels={name: title for name, title in titles.items() if title and layout.kind == "onehot"},
+        listed=listed,
+    )
+
+
+def _read_columns(
+    engine: Engine, file: RawFile, dialect: Dialect, layout: Layout, needed: list[str]
+) -> Table:
+    cells = [f"{trimmed(identifier(each))} as {identifier(each)}" for each in needed]
+
+    def query(source: RawFile, skip: int) -> Sql:
+        return render(
+            "load/delimited_cells",
+            cells=Sql(", ".join(cells + [NUMBERED] * (layout.kind != "pairs"))),
+            path=source.pattern,
+            compression=source.compression,
+            column_types=dict.fromkeys(dialect.columns, "varchar"),
+            separator=dialect.separator,
+            skip_rows=skip,
         )
-    tids, item = pair_columns(columns, reading)
-    tid_known = reading.tid is not None or has_usual_name(tids[0], "tid")
-    item_known = reading.item is not None or has_usual_name(item, "item")
-    if tid_known and item_known:
-        return dialect
-    baskets = [row[columns.index(tids[0])] for row in dialect.sample]
-    items = [row[columns.index(item)] for row in dialect.sample]
-    numbered = all(re.search(r"\d", tid) for tid in baskets if tid) and set(baskets) - {"0", "1"}
-    listed = sum(any(mark in each for mark in SEPARATORS) for each in items) > len(items) / 2
-    if len(set(baskets)) == len(baskets) or listed or not (tid_known or item_known or numbered):
-        raise UsageError(
-            f"It is not clear that each row of {file.name} holds a tid and one item. If it does, "
-            f"give --tid and --item, and --no-header if it has none. {list_columns(columns)}"
+
+    regular = _starts_regularly(file.start, dialect)
+    if regular and (table := stream(engine, query(file, dialect.skip))):
+        return table
+    least = 1 + max(map(dialect.columns.index, needed if layout.kind == "pairs" else needed[:1]))
+    copy = file.rewritten(engine, _even_rows(engine, file, dialect, least))
+    return engine.scratch("cells", query(copy, 0))
+
+
+def _read_ragged(
+    engine: Engine, file: RawFile, dialect: Dialect, layout: Layout, needed: list[str]
+) -> Table:
+    """Rows of any length are read as lines, and split in SQL."""
+    columns, mark = dialect.columns, f"\\x{{{ord(dialect.separator):x}}}"
+    cells = [f"cells[{columns.index(each) + 1}] as {identifier(each)}" for each in needed]
+    cells.append(f"cells[{columns.index(layout.items[0]) + 1}:] as {identifier(ITEMS)}")
+    cell = f' *"(?:[^"]|"")*" *|(?: *[^" {mark}][^{mark}]*)| *'
+
+    def query(source: RawFile, skip: int) -> Sql:
+        return render(
+            "load/ragged_cells",
+            lines=text_lines(source),
+            skip_rows=skip,
+            separator=dialect.separator,
+            cell_pattern=f"({cell}){mark}",
+            row_pattern=f"(?:(?:{cell}){mark})*",
+            trimmed_cell=trimmed("cell"),
+            cells=Sql(", ".join(cells)),
         )
-    return dialect
+
+    plain_top = not any(LINE_END.search("".join(row)) for row in [*dialect.above, dialect.titles])
+    regular = plain_top and dialect.separator != " " and _starts_regularly(file.start, dialect)
+    if regular and (table := stream(engine, query(file, dialect.skip))):
+        return table
+    rows = (
+        csv_line((LINE_END.sub(INNER_BREAK, cell) for cell in row), dialect.separator)
+        for _, row in data_rows(file, dialect)
+    )
+    return engine.scratch("cells", query(file.rewritten(engine, rows), 0))
+
+
+def text_lines(file: RawFile) -> Sql:
+    return render("load/text_lines", path=file.pattern, compression=file.compression)
 
 
 def _starts_regularly(head: str, dialect: Dialect) -> bool:
@@ -77,49 +131,40 @@ def _starts_regularly(head: str, dialect: Dialect) -> bool:
     unquoted = re.sub(r'"[^"]*("|$)', "", head.removesuffix("\r"))
     ends = {*LINE_END.findall(unquoted), *LINE_END.findall(head)[:1]}
     quoted_title = any('"' in cell for row in dialect.above for cell in row)
-    padded_quote = re.search(rf'(^|[\r\n{dialect.separator}])  +"', head)
+    padded_quote = re.search(rf'(^|[\r\n{re.escape(dialect.separator)}])  +"', head)
     return len(ends) == 1 and not quoted_title and not padded_quote
 
 
-def _cells_query(file: RawFile, dialect: Dialect, reading: Reading, skip: int) -> Sql:
-    kept = needed_columns(dialect.columns, reading)
-    return render(
-        "load/delimited_cells",
-        cells=Sql(", ".join(f"{trimmed(identifier(each))} as {identifier(each)}" for each in kept)),
-        path=file.pattern,
-        compression=file.compression,
-        column_types=dict.fromkeys(dialect.columns, "varchar"),
-        separator=dialect.separator,
-        skip_rows=skip,
-    )
-
-
-def _regular_rows(
-    engine: Engine, name: str, text: str, dialect: Dialect, reading: Reading
-) -> Iterator[str]:
-    """The data rows, quoted and all of one width. A row that cannot be made so is an error."""
-    columns, width, separator = dialect.columns, dialect.width, dialect.separator
-    least = 1 + max(map(columns.index, needed_columns(columns, reading)))
-    lines = io.StringIO(text, newline="")
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line, short = 1, 0
+def data_rows(file: RawFile, dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
+    """Each row below the header, and the line on which it starts."""
+    rows = csv.reader(file.lines(), delimiter=dialect.separator, skipinitialspace=True, strict=True)
+    line = 1
     try:
         for number, row in enumerate(rows):
-            if number >= dialect.skip and "".join(row).strip():
-                if len(row) < least or "".join(row[width:]).strip():
-                    raise InputError(
-                        f"Line {line:,} of {name} has {len(row)} cell{'s' * (len(row) > 1)}, not "
-                        f"{width}: {separator.join(row)[:60]!r}. Mend or remove it, and quote any "
-                        f"value that holds a {SEPARATORS[separator]}. {list_columns(columns)}"
-                    )
-                short += len(row) < width
-                cells = (cell.replace('"', '""') for cell in (row + [""] * width)[:width])
-                yield '"' + f'"{separator}"'.join(cells) + '"\n'
+            if number >= dialect.skip:
+                yield line, row
             line = rows.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"Line {line:,} of {name} has a quote that is not closed at the end of its cell. "
+            f"Line {line:,} of {file.name} has a quote that is not closed at the end of its cell. "
             'Close it, and write a quote inside a quoted cell as "".'
         ) from error
+
+
+def _even_rows(engine: Engine, file: RawFile, dialect: Dialect, least: int) -> Iterator[str]:
+    """The data rows, quoted and all of one width. A row that cannot be made so is an error."""
+    width, separator, short = dialect.width, dialect.separator, 0
+    for line, row in data_rows(file, dialect):
+        # A full row of blank cells may be an empty basket, and is counted later.
+        if not "".join(row).strip() and len(row) < width:
+            continue
+        if len(row) < least or "".join(row[width:]).strip():
+            raise InputError(
+                f"Line {line:,} of {file.name} has {len(row)} cell{'s' * (len(row) > 1)}, not "
+                f"{width}: {separator.join(row)[:60]!r}. Mend or remove it, and quote any value "
+                f"that holds a {separator_name(separator)}. {list_columns(dialect.columns)}"
+            )
+        short += len(row) < width
+        yield csv_line((row + [""] * width)[:width], separator)
     if short:
         engine.warn(f"{short:,} of the rows ended early. Their last cells were read as blank.")

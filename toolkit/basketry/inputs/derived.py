@@ -70,7 +70,7 @@ class Derivation:
     def _keep_source(self) -> None:
         """A file or a frame becomes a dataset, unless its name is in use for other lines."""
         catalog, origin = self.catalog, self.located.origin
-        if not self.copy or origin.kind not in ("file", "frame"):
+        if not self.copy or origin.kind not in ("file", "frame", "stdin"):
             return
         held = catalog.find(self.source_name, *LINE_KINDS)
         if (held and held.source != str(origin)) or not catalog.is_free(self.source_name):

@@ -1,22 +1,23 @@
-"""Finding the separator and the header of a delimited file from its first rows."""
+"""Finding the separator, the title and the header of a delimited file from its first rows."""
 
 import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from basketry.inputs import evidence
 from basketry.inputs.columns import has_usual_name
+from basketry.inputs.evidence import SAMPLE_ROWS, SEPARATORS, Record, unpadded
+from basketry.inputs.layouts import Sample, recognise
 from basketry.inputs.reading import Reading
 
-# On equal evidence the earlier wins: commas are the likeliest to occur inside values.
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma"}
-SAMPLE_ROWS = 1000
 MOST_TITLE_ROWS = 50
-
-Record = list[str]
+# Above baskets, a title is told from data only by the blank row after it.
+MOST_BASKET_TITLE_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -25,59 +26,87 @@ class Dialect:
     # The rows above the table, blank ones included.
     above: list[Record]
     header: Record | None
-    # The first rows of data, each as wide as the table.
-    sample: list[Record]
+    # The first rows of data.
+    rows: list[Record]
     width: int
     # Whether a header holds a name that was asked for, or a usual one.
     recognised: bool
+    # Whether the rows are lists of items, of any length.
+    holds_baskets: bool = False
 
     @property
     def skip(self) -> int:
         return len(self.above) + (self.header is not None)
 
     @property
+    def titles(self) -> Record:
+        return [*(self.header or []), *[""] * self.width][: self.width]
+
+    @property
     def columns(self) -> list[str]:
         """Names that are present and distinct, whatever the header holds."""
         names: dict[str, str] = {}
-        for position, cell in enumerate(self.header or [""] * self.width, start=1):
+        for position, cell in enumerate(self.titles, start=1):
             name = " ".join(cell.split()) or f"column{position}"
             while name.casefold() in names:
                 name += f"_{position}"
             names[name.casefold()] = name
         return list(names.values())
 
-    def describe(self) -> str:
-        notes = [f"{SEPARATORS[self.separator]}-separated"]
-        if titles := sum(map(any, self.above)):
-            notes.append(f"{titles} title row{'s' * (titles > 1)} skipped")
-        return ", ".join(notes + ["no header"] * (self.header is None))
+    @property
+    def sample(self) -> Sample:
+        return Sample(self.columns, self.rows, self.header is not None, self.holds_baskets)
+
+    def notes(self) -> list[str]:
+        titles = sum(map(any, self.above))
+        notes = [f"{titles} title row{'s' * (titles > 1)} skipped"] * bool(titles)
+        return notes + ["no header"] * (self.header is None)
 
 
-def find_dialect(head: str, reading: Reading) -> Dialect:
-    readings = {separator: _records(head, separator) for separator in SEPARATORS}
+def find_dialect(head: str, reading: Reading, separator: str | None = None) -> Dialect:
+    given = separator or reading.mark
+    # The given separator may be the one inside a cell that lists items.
+    others = [] if separator or (given and reading.layout == "pairs") else SEPARATORS
+    readings = {each: records(head, each) for each in [*filter(None, [given]), *others]}
     if not reading.no_header:
-        for separator, rows in readings.items():
+        for mark, rows in readings.items():
             for start, row in enumerate(rows[:MOST_TITLE_ROWS]):
-                if _names_both(row, reading):
-                    return _dialect(separator, rows, start, reading, has_header=True)
-    separator = max(readings, key=lambda each: _commonest_width(readings[each])[1])
-    width, seen = _commonest_width(readings[separator])
-    separator = separator if seen else ","
-    rows = readings[separator]
-    # With no known header to go by, only a row of one cell can be told from data.
-    starts = (at for at, row in enumerate(rows) if sum(map(bool, row)) > (width > 1))
-    start = next(starts, 0)
-    has_header = not reading.no_header and not _starts_with_data(rows[start:], reading)
-    return _dialect(separator, rows, start, reading, has_header)
+                if _is_header(row, rows[start + 1 :], reading):
+                    return _under_header(mark, rows, start, reading)
+    mark = given or max(readings, key=lambda each: _fit(readings[each]))
+    mark = mark if given or _fit(readings[mark])[0] else ","
+    table = _as_table(mark, readings[mark], reading)
+    if reading.layout not in (None, "baskets"):
+        return table
+    baskets = _as_baskets(mark, readings[mark], reading)
+    named = any(not word.isdecimal() for word in _chosen(reading)) and not reading.no_header
+    if reading.layout == "baskets":
+        return _under_header(mark, readings[mark], len(table.above), reading) if named else baskets
+    if table.header and not all(map(evidence.is_amount, table.header)):
+        found = recognise(table.sample, reading)
+        if found and found.kind == "onehot":
+            return table
+    clear = baskets.width == 1 or evidence.are_baskets(baskets.rows)
+    return baskets if clear and reading.item is None and not named else table
 
 
-def _records(head: str, separator: str) -> list[Record]:
+def records(head: str, separator: str) -> list[Record]:
     rows: list[Record] = []
     reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
     # The wrong separator may make nonsense. Faults under the right one are named later.
     with suppress(csv.Error):
         rows.extend([cell.strip() for cell in row] for row in islice(reader, SAMPLE_ROWS))
     return rows
+
+
+def _fit(rows: list[Record]) -> tuple[int, int]:
+    """How many rows a separator divides, and how many of them into the usual number of cells."""
+    widths = _widths(rows)
+    return widths.total(), max(widths.values(), default=0)
+
+
+def _widths(rows: list[Record]) -> Counter[int]:
+    return Counter(len(row) for row in rows if len(row) > 1 and any(row))
 
 
 def _dialect(
@@ -89,21 +118,72 @@ def _dialect(
     # A separator at the end of every row makes no column.
     while width > 1 and not any(any(row[width - 1 : width]) for row in [first, *body]):
         width -= 1
-    sample = [(row + [""] * width)[:width] for row in body]
     header = first[:width] if has_header else None
-    return Dialect(separator, rows[:start], header, sample, width, _names_either(first, reading))
+    return Dialect(separator, rows[:start], header, body, width, _names_either(first, reading))
 
 
-def _commonest_width(rows: list[Record]) -> tuple[int, int]:
-    """The usual number of cells where there are several, and how many rows have it."""
-    widths = Counter(len(row) for row in rows if len(row) > 1 and any(row))
-    return widths.most_common(1)[0] if widths else (1, 0)
+def _under_header(separator: str, rows: list[Record], start: int, reading: Reading) -> Dialect:
+    table = _dialect(separator, rows, start, reading, has_header=True)
+    names = unpadded(table.titles)
+    # Unquoted, the items of a basket run on into the cells after their column.
+    open_ended = reading.layout == "baskets" or (
+        reading.layout is None and bool(names) and _lists_items(names)
+    )
+    if open_ended and any(len(unpadded(row)) > len(names) for row in table.rows):
+        return _widened(table)
+    return table
+
+
+def _widened(dialect: Dialect) -> Dialect:
+    width = max([dialect.width, *(len(unpadded(row)) for row in dialect.rows)])
+    return replace(dialect, width=width, holds_baskets=width > 1)
+
+
+def _as_table(separator: str, rows: list[Record], reading: Reading) -> Dialect:
+    width = next((width for width, _ in _widths(rows).most_common(1)), 1)
+
+    def starts(least: float) -> Iterator[int]:
+        return (at for at, row in enumerate(rows) if sum(map(bool, row)) > least)
+
+    if not reading.no_header:
+        start = next(starts(max(width / 2, width > 1)), 0)
+        if start < MOST_TITLE_ROWS and not _starts_with_data(rows[start:], reading):
+            return _dialect(separator, rows, start, reading, has_header=True)
+    # With no header to go by, only a row of one cell can be told from data.
+    sparse = reading.layout in ("onehot", "attributes")
+    start = next(starts(width > 1 and not sparse), 0)
+    return _dialect(separator, rows, start, reading, has_header=False)
+
+
+def _as_baskets(separator: str, rows: list[Record], reading: Reading) -> Dialect:
+    start = 0 if reading.no_header else _basket_title_rows(rows)
+    start = next((at for at, row in enumerate(rows) if at >= start and any(row)), 0)
+    names = unpadded(rows[start]) if rows and not reading.no_header else []
+    headed = len(names) == 1 and any(has_usual_name(names[0], r) for r in ("items", "item", "tid"))
+    return _widened(_dialect(separator, rows, start, reading, headed))
+
+
+def _basket_title_rows(rows: list[Record]) -> int:
+    """Rows before an early blank one, if none of their cells recurs and blank rows are rare."""
+    filled = [at for at, row in enumerate(rows) if any(row)]
+    gaps = [at for at in filled[1:] if not any(rows[at - 1])]
+    if len(gaps) != 1 or gaps[0] > MOST_BASKET_TITLE_ROWS or len(filled) < 2 * gaps[0]:
+        return 0
+
+    def words(part: list[Record]) -> set[str]:
+        return {word.strip() for row in part for cell in row for word in re.split("[,;|]", cell)}
+
+    return 0 if words(rows[: gaps[0]]) & words(rows[gaps[0] :]) - {""} else gaps[0]
 
 
 def _words(wanted: object) -> list[str]:
     if isinstance(wanted, str | int):
         return [word.strip().casefold() for word in str(wanted).split(",")]
     return [str(each).casefold() for each in wanted] if isinstance(wanted, list | tuple) else []
+
+
+def _chosen(reading: Reading) -> list[str]:
+    return [*_words(reading.tid), *_words(reading.item), *_words(reading.by)]
 
 
 def _names(row: Record, reading: Reading, role: str) -> bool:
@@ -115,14 +195,39 @@ def _names_either(row: Record, reading: Reading) -> bool:
     return _names(row, reading, "tid") or _names(row, reading, "item")
 
 
-def _names_both(row: Record, reading: Reading) -> bool:
-    return len(row) > 1 and _names(row, reading, "tid") and _names(row, reading, "item")
+def _lists_items(names: Record) -> bool:
+    slots = [name for name in names if evidence.SLOT.fullmatch(name)]
+    return has_usual_name(names[-1], "items") or evidence.are_slots(slots)
+
+
+def _is_header(row: Record, below: list[Record], reading: Reading) -> bool:
+    """Whether the names in a row are those of a header, and of nothing else."""
+    names = unpadded(row)
+    if len(names) > 1 and _names(row, reading, "tid") and _names(row, reading, "item"):
+        return True
+    if len(names) < 2 or reading.layout == "pairs":
+        return False
+    if has_usual_name(names[-1], "items"):
+        return _names(row, reading, "tid") or has_usual_name(names[0], "id") or not names[0]
+    slots = [name for name in names if evidence.SLOT.fullmatch(name)]
+    # Baskets may hold "1,2,3" or "item1,item2" themselves.
+    used = {cell for each in below for cell in each if cell}
+    forms = sum(evidence.SLOT.fullmatch(cell) is not None for cell in used)
+    numbers = not slots or slots[0].isdecimal()
+    alike = 2 * forms > len(used) if numbers else bool(used & {*slots})
+    widest = len(names) >= max((len(unpadded(each)) for each in below), default=0)
+    return evidence.are_slots(slots) and not alike and (widest or not numbers)
 
 
 def _starts_with_data(rows: list[Record], reading: Reading) -> bool:
     """Whether the first row's tid recurs below it, or is numbered like those below it."""
     if not rows or _names_either(rows[0], reading):
         return False
+    if reading.layout != "pairs" and reading.item is None and len(rows[0]) > 2:
+        # Items that are numbers may head columns of flags.
+        below = evidence.columns_of(rows[1:], len(rows[0]))[1:]
+        if evidence.are_flags(below) or reading.layout == "onehot":
+            return all(map(evidence.is_flag, rows[0][1:]))
     at = next((int(word) - 1 for word in _words(reading.tid) if word.isdecimal()), 0)
     if not 0 <= at < len(rows[0]):
         return False

@@ -1,39 +1,74 @@
-"""FIMI files: a basket a line, with spaces between its items."""
+"""FIMI files, and SPMF's kind of them: a basket a line, with spaces between its items."""
 
-import io
 import re
 from dataclasses import replace
 
-from basketry.engine.errors import InputError
+from basketry.engine.errors import InputError, UsageError
 from basketry.engine.session import Engine
-from basketry.engine.templates import Sql, render
+from basketry.engine.templates import render
 from basketry.inputs.cells import Cells, pairs_of_cells
+from basketry.inputs.delimited import text_lines
+from basketry.inputs.layouts import as_pairs
 from basketry.inputs.pairs import Pairs
 from basketry.inputs.reading import Reading
 from basketry.inputs.text import RawFile, stream
+from basketry.inputs.wide import remark_on_empty
+
+COMMENT = r"^\s*[#%@]"
+NUMBERS = re.compile(r"\s*\d+( +(\d+|-[12]))*\s*")
+COLUMNS = ["tid", "item"]
 
 
 def is_fimi(file: RawFile, reading: Reading) -> bool:
     """Delimited files are called .dat too, and those are the ones with columns to choose."""
     chosen = reading.tid is not None or reading.item is not None
-    lines = file.head.splitlines()
-    delimited = sum(bool(re.search(rb"[,;|]", line)) for line in lines) > len(lines) / 2
-    return file.extension == ".dat" and not chosen and not delimited
+    if chosen or file.from_cells or reading.layout not in (None, "baskets"):
+        return False
+    lines = _baskets(file)
+    if reading.mark is not None:
+        return reading.mark == " " and all(map(NUMBERS.fullmatch, lines))
+    if file.extension == ".dat":
+        return 2 * sum(bool(re.search("[,;|]", line)) for line in lines) <= len(lines)
+    sizes = [len(line.split()) for line in lines if NUMBERS.fullmatch(line)]
+    if 2 * len(sizes) <= len(lines) or max(sizes) < 2 or re.search("[,;|\t]", "".join(lines)):
+        return False
+    if set(sizes) == {2} and reading.layout is None:
+        raise UsageError(
+            f"Each line of {file.name} holds two numbers. For a tid and an item, give --separator "
+            "space --tid 1 --item 2. For two items, give --layout baskets."
+        )
+    return True
 
 
 def read_fimi(engine: Engine, file: RawFile, reading: Reading) -> Pairs:
-    table = stream(engine, _items_query(file)) if file.utf8_head() else None
-    if table is None:
-        lines = io.StringIO(file.decode()[0], newline=None)
-        table = engine.scratch("cells", _items_query(RawFile.temporary(engine, lines)))
+    lines = stream(engine, text_lines(file))
+    if lines is None:
+        copy = file.rewritten(engine, file.lines(newline=None))
+        lines = engine.scratch("lines", text_lines(copy))
+    marked = any(line.split()[-1] in ("-1", "-2") for line in _baskets(file))
+    values = {"lines": lines, "comment": COMMENT}
+    table = engine.step("load/fimi_items", marks=["", "-1", "-2"] if marked else [""], **values)
     for line, item in engine.rows(render("load/fimi_misfit", lines=table)):
         raise InputError(
             f"Line {line:,} of {file.name} holds {item[:60]!r}, which is not a FIMI item like the "
             "rest. Keep only baskets, one a line, with spaces between their items."
         )
-    pairs = pairs_of_cells(engine, Cells(table, ["tid", "item"], "FIMI"), reading)
-    return replace(pairs, description="FIMI, a basket a line (the tid is the line number)")
+    comments, names, empty = engine.row(render("load/fimi_rest", items=table, **values))
+    if names:
+        table = engine.step("load/spmf_named", items=table, lines=lines)
+    engine.discard(lines)
+    remark_on_empty(engine, empty)
+    notes = ["the tid is the line number"] + ["-1 and -2 are no items"] * marked
+    notes += [f"{names:,} @ITEM names"] * bool(names)
+    notes += [f"{comments:,} comment line{'s' * (comments > 1)} skipped"] * bool(comments)
+    cells = Cells(table, COLUMNS, as_pairs(COLUMNS, reading), "")
+    return replace(
+        pairs_of_cells(engine, cells, reading),
+        description=f"{'SPMF' if marked or names else 'FIMI'}, a basket a line ({'; '.join(notes)})",
+        layout="baskets",
+    )
 
 
-def _items_query(file: RawFile) -> Sql:
-    return render("load/fimi_items", path=file.pattern, compression=file.compression)
+def _baskets(file: RawFile) -> list[str]:
+    lines = file.start.splitlines()
+    return [line for line in lines if line.strip() and not re.match(COMMENT, line)]

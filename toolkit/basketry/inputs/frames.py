@@ -1,6 +1,7 @@
 """Sources that live in Python: DataFrames, relations and lists of baskets."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -9,19 +10,45 @@ import duckdb
 from basketry.engine.errors import InputError, UsageError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql
+from basketry.inputs.layouts import are_pairs_by_name
 from basketry.inputs.pairs import Pairs, choose_pairs
 from basketry.inputs.reading import Reading
+from basketry.inputs.tables import read_table
+from basketry.inputs.wide import remark_on_empty
 
 
 def read_frame(engine: Engine, source: object, reading: Reading) -> Pairs:
     # Asking the type spares a lazy frame from working out its columns.
     if not hasattr(type(source), "columns") and not hasattr(type(source), "schema"):
-        pairs = choose_pairs(engine, _register(engine, _frame_of_baskets(source)), reading)
-        return Pairs(pairs.query, "a list of baskets")
+        if reading.layout not in (None, "baskets", "pairs"):
+            raise UsageError(f"The layout {reading.layout} needs columns. Pass a DataFrame.")
+        rows = _register(engine, _frame_of_baskets(engine, source))
+        pairs = choose_pairs(engine, rows, replace(reading, layout="pairs"))
+        return Pairs(pairs.query, "a list of baskets", "baskets")
     if hasattr(source, "read_all"):
         # An Arrow stream gives its rows once, and counting the skipped ones reads them again.
         source = source.read_all()
-    return choose_pairs(engine, _register(engine, source), reading)
+    if type(source).__module__.startswith("pandas"):
+        frame = _plain_frame(source, reading)
+        # DuckDB renames columns that differ only in letter case.
+        return read_table(engine, _register(engine, frame), reading, list(frame.columns))
+    return read_table(engine, _register(engine, source), reading)
+
+
+def _plain_frame(frame: Any, reading: Reading) -> Any:
+    """A pandas frame in a form that DuckDB reads: dense, with text names and no named index."""
+    import pandas as pd
+
+    # Of the levels that unstack() makes, the last holds the items.
+    names = [str(name[-1] if isinstance(name, tuple) else name) for name in frame.columns]
+    frame = frame.set_axis(names, axis="columns")
+    sparse = {name: k.subtype for name, k in frame.dtypes.items() if isinstance(k, pd.SparseDtype)}
+    frame = frame.astype(sparse) if sparse else frame
+    levels = [name for name in frame.index.names if name is not None and str(name) not in names]
+    by_position = any(str(each).isdecimal() for each in (reading.tid, reading.item, reading.by))
+    if levels and not by_position and not are_pairs_by_name(names, Reading()):
+        return frame.reset_index(levels).rename(columns=str)
+    return frame
 
 
 def _register(engine: Engine, frame: object) -> Sql:
@@ -34,7 +61,7 @@ def _register(engine: Engine, frame: object) -> Sql:
         raise InputError(f"Cannot read this {type(frame).__name__}: {error}") from error
 
 
-def _frame_of_baskets(source: object) -> object:
+def _frame_of_baskets(engine: Engine, source: object) -> object:
     import pandas as pd
 
     if not isinstance(source, Iterable) or isinstance(source, bytes):
@@ -45,11 +72,14 @@ def _frame_of_baskets(source: object) -> object:
     numbered = source.items() if isinstance(source, Mapping) else enumerate(source, start=1)
     tids: list[Any] = []
     items: list[Any] = []
+    empty = 0
     for tid, basket in numbered:
         if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
             raise InputError(f"Basket {tid} is {basket!r}. Make each basket a list of items.")
         items.extend(basket)
+        empty += len(items) == len(tids)
         tids.extend([tid] * (len(items) - len(tids)))
+    remark_on_empty(engine, empty)
     column = pd.Series(items, dtype=object)
     kinds = set(map(type, column.dropna()))
     if any(issubclass(kind, Iterable) and not issubclass(kind, str | bytes) for kind in kinds):

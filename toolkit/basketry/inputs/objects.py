@@ -1,48 +1,74 @@
-"""From JSON, an array of objects or an object a line, to a table of text cells."""
+"""From JSON, an array of values or a value a line, to a table of text cells."""
+
+import re
 
 from basketry.engine.errors import DatabaseError, InputError
 from basketry.engine.session import Engine
-from basketry.engine.templates import Sql, identifier, quote, render
-from basketry.inputs.cells import Cells, needed_columns, trimmed
-from basketry.inputs.columns import pair_columns
+from basketry.engine.templates import Sql, Table, identifier, quote, render
+from basketry.inputs.cells import Cells, needed_columns
+from basketry.inputs.evidence import BRACKETS, SAMPLE_ROWS
+from basketry.inputs.layouts import Sample, choose_layout
+from basketry.inputs.pairs import trimmed
 from basketry.inputs.reading import Reading
 from basketry.inputs.text import RawFile, stream
+from basketry.inputs.wide import NUMBERED
+
+
+def is_json(file: RawFile) -> bool:
+    named = file.extension in (".json", ".jsonl", ".ndjson")
+    return named or re.match(r'\s*((\[\s*)?\{\s*"[^"]*"\s*:|\[\s*[\["])', file.start) is not None
 
 
 def read_objects(engine: Engine, file: RawFile, reading: Reading) -> Cells:
     objects = stream(engine, _objects_query(file))
     if objects is None:
-        copy = RawFile.temporary(engine, [file.decode()[0]])
+        copy = file.rewritten(engine, file.lines(newline=None))
         try:
             objects = engine.scratch("objects", _objects_query(copy))
         except DatabaseError as error:
             reason = str(error).replace(str(copy.path), file.name)
             raise InputError(f"{file.name} is not valid JSON: {reason}") from error
     keys = [key for (key,) in engine.rows(render("load/json_keys", objects=objects))]
-    if len(keys) < 2:
+    if not keys:
         raise InputError(
-            f"{file.name} does not hold objects with a tid and an item field. Write each line "
-            'as {"tid": 1, "item": "milk"}.'
+            f"{file.name} holds neither objects nor lists. Write each line as "
+            '{"tid": 1, "item": "milk"} or ["milk", "tea"].'
         )
-    item = pair_columns(keys, reading)[1]
-    nested = f"json_type(json, {_pointer(item)}) in ('ARRAY', 'OBJECT')"
-    if engine.value(f"select count(*) from {objects} where {nested}"):
-        raise InputError(
-            f"The field {item!r} of {file.name} holds lists or objects, not one item each. "
-            "Write an object for each line, or choose another field with --item."
-        )
-    cells = ", ".join(
-        f"{trimmed(f'json_extract_string(json, {_pointer(key)})')} as {identifier(key)}"
-        for key in needed_columns(keys, reading)
+    values = {key: trimmed(f"json_extract_string(json, {_pointer(key)})") for key in keys}
+    first = engine.rows(f"select {quote([*values.values()])} from {objects} limit {SAMPLE_ROWS}")
+    layout = choose_layout(
+        Sample(keys, [[cell or "" for cell in row] for (row,) in first]), reading
     )
-    table = engine.scratch("cells", f"select {cells} from {objects}")
+    # In a one-hot table, whatever is not a flag is refused later.
+    for item in layout.items * (layout.kind != "onehot"):
+        _refuse_nesting(engine, objects, item, listed=layout.split == BRACKETS)
+    cells = [f"{values[key]} as {identifier(key)}" for key in needed_columns(keys, layout, reading)]
+    cells += [NUMBERED] * (layout.kind != "pairs")
+    table = engine.scratch("cells", f"select {', '.join(cells)} from {objects}")
     engine.discard(objects)
-    return Cells(table, keys, "JSON")
+    return Cells(table, keys, layout, "JSON")
+
+
+def _refuse_nesting(engine: Engine, objects: Table, key: str, listed: bool) -> None:
+    value = f"json_extract(json, {_pointer(key)})"
+    kinds = f"json_type({value}, '$[*]') || [nullif(json_type({value}), 'ARRAY')]"
+    kinds = kinds if listed else f"[json_type({value})]"
+    if engine.value(f"select bool_or(list_has_any({kinds}, ['ARRAY', 'OBJECT'])) from {objects}"):
+        raise InputError(
+            f"The field {key!r} holds lists or objects where items should be. Choose another "
+            "with --item, or give --layout baskets if each list is a basket."
+        )
 
 
 def _objects_query(file: RawFile) -> Sql:
-    compression = "gzip" if file.compression == "gzip" else "uncompressed"
-    return render("load/json_objects", path=file.pattern, compression=compression)
+    # Left to itself, DuckDB would take a first line such as ["a"] for the whole document.
+    list_a_line = re.match(r"\s*\[[^\[{\n]*\]", file.start)
+    return render(
+        "load/json_objects",
+        path=file.pattern,
+        shape="newline_delimited" if list_a_line else "auto",
+        compression="gzip" if file.compression == "gzip" else "uncompressed",
+    )
 
 
 def _pointer(key: str) -> Sql:

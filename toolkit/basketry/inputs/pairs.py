@@ -1,13 +1,15 @@
 """From rows with a tid and an item column to distinct lines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import duckdb
 
 from basketry.engine.errors import DatabaseError, UsageError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, identifier, quote, render
-from basketry.inputs.columns import pair_columns
+from basketry.inputs.columns import has_usual_name
+from basketry.inputs.evidence import SAMPLE_ROWS
+from basketry.inputs.layouts import Layout, Sample, are_pairs_by_name, as_pairs, choose_layout
 from basketry.inputs.reading import Reading
 
 
@@ -23,23 +25,84 @@ class Pairs:
 
 
 def choose_pairs(engine: Engine, rows: Sql | Table, reading: Reading) -> Pairs:
-    """The chosen columns of a table or bracketed query, in their own types."""
-    tid, item, description = line_ids(engine, rows, reading)
+    """The chosen columns of a table or bracketed query with a row a line, in their own types."""
+    return pairs_of(engine, rows, line_ids(engine, rows, reading), reading)
+
+
+def pairs_of(
+    engine: Engine, rows: Sql | Table, ids: tuple[Sql, Sql, str], reading: Reading
+) -> Pairs:
+    tid, item, description = ids
     kept = filtered(engine, rows, reading.where)
     return Pairs(render("load/pairs", rows=kept, tid=tid, item=item), description)
 
 
 def line_ids(engine: Engine, rows: Sql | Table, reading: Reading) -> tuple[Sql, Sql, str]:
     """Expressions for the tid and the item of a row, and a description of the choice."""
-    columns = engine.columns(f"from {rows}")
-    tids, item = pair_columns(list(columns), reading)
-    if columns[item].endswith("]") or columns[item].startswith(("STRUCT", "MAP", "UNION")):
-        raise UsageError(f"The column {item!r} holds {columns[item]}, not one item a row.")
-    return (
-        basket_id({tid: id_value(tid, columns[tid]) for tid in tids}),
-        id_value(item, columns[item]),
-        f"a row a line (--tid {','.join(tids)} --item {item})",
-    )
+    kinds = engine.columns(f"from {rows}")
+    layout = layout_of_rows(engine, rows, kinds, reading)
+    if layout.kind != "pairs":
+        raise UsageError(
+            f"This needs a table with a row a line, not {layout.describe()}. Work on a copy."
+        )
+    return ids_of(layout, kinds)
+
+
+def ids_of(layout: Layout, kinds: dict[str, str]) -> tuple[Sql, Sql, str]:
+    item = layout.items[0]
+    if is_nested(kinds[item]):
+        raise UsageError(f"The column {item!r} holds {kinds[item]}, not one item a row.")
+    tid = basket_id({tid: id_value(tid, kinds[tid]) for tid in layout.tids})
+    return tid, id_value(item, kinds[item]), layout.describe()
+
+
+def layout_of_rows(
+    engine: Engine, rows: Sql | Table, kinds: dict[str, str], reading: Reading
+) -> Layout:
+    """Rows are looked at only where names and types leave a doubt: a view may be slow."""
+    columns = list(kinds)
+    if are_pairs_by_name(columns, reading):
+        layout = as_pairs(columns, reading)
+        item = layout.items[0]
+        if reading.layout or not (kinds[item].endswith("]") or has_usual_name(item, "items")):
+            return layout
+        if kinds[item].endswith("]"):
+            reading = replace(reading, layout="baskets", item=item)
+    cells = quote([as_text(name, kind) for name, kind in kinds.items()])
+    first = engine.rows(f"select {cells} from {rows} limit {SAMPLE_ROWS}")
+    sample = [[(cell or "").strip() for cell in row] for (row,) in first]
+    return choose_layout(Sample(columns, sample), reading)
+
+
+def is_nested(kind: str) -> bool:
+    return kind.endswith("]") or kind.startswith(("STRUCT", "MAP", "UNION"))
+
+
+def as_text(column: str, kind: str) -> Sql:
+    """A column as text. Beside missing values pandas makes 7 into 7.0, which is undone."""
+    value = id_value(column, kind)
+    if kind not in ("DOUBLE", "FLOAT"):
+        return Sql(f"{value}::varchar")
+    return Sql(rf"regexp_replace({value}::varchar, '\.0$', '')")
+
+
+def trimmed(text: str) -> Sql:
+    """Text as a cell. Most values plainly have no padding, and are spared the slow pattern."""
+    bare = f"least(unicode({text}), unicode({text}[-1])) > 32 and strlen({text}) = length({text})"
+    cut = rf"nullif(regexp_replace({text}, '^[\s\pZ\x{{feff}}]+|[\s\pZ]+$', '', 'g'), '')"
+    return Sql(f"case when {bare} then {text} else {cut} end")
+
+
+def exact_ids(engine: Engine, rows: Sql | Table, texts: dict[str, Sql]) -> dict[str, Sql]:
+    """Columns of text as ids: integers, if every value reads back unchanged."""
+    if not texts:
+        return {}
+    ids = Sql(", ".join(texts.values()))
+    whole = engine.row(render("load/whole_numbers", rows=rows, ids=ids))
+    return {
+        name: Sql(f"try_cast({text} as bigint)" if is_whole else f'({text} collate "binary")')
+        for (name, text), is_whole in zip(texts.items(), whole, strict=True)
+    }
 
 
 def filtered(engine: Engine, rows: Sql | Table, where: str | None) -> Sql | Table:

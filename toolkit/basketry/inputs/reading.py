@@ -7,6 +7,15 @@ from typing import Any, TypedDict
 from basketry.engine.errors import UsageError, did_you_mean
 
 Column = str | int
+LAYOUTS = ("pairs", "baskets", "onehot", "attributes")
+SEPARATOR_WORDS = {
+    "tab": "\t",
+    "\\t": "\t",
+    "space": " ",
+    "comma": ",",
+    "semicolon": ";",
+    "pipe": "|",
+}
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -16,6 +25,9 @@ class ReadingOptions(TypedDict, total=False):
     item: Column | None
     where: str | None
     no_header: bool
+    layout: str | None
+    separator: str | None
+    sheet: str | int | None
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,25 @@ class Reading:
     no_header: bool = False
     # A column to group by. It becomes the first part of the tid.
     by: Column | None = None
+    layout: str | None = None
+    separator: str | None = None
+    sheet: str | int | None = None
+
+    def __post_init__(self) -> None:
+        if self.layout not in (None, *LAYOUTS):
+            raise UsageError(f"--layout {self.layout}: choose from {', '.join(LAYOUTS)}.")
+        mark = self.mark
+        if mark is not None and (len(mark) != 1 or mark in '"\r\n\0'):
+            raise UsageError(
+                f"--separator {self.separator!r}: give one character other than a quote, "
+                "or the word tab or space."
+            )
+
+    @property
+    def mark(self) -> str | None:
+        """The character that `separator` names."""
+        word = self.separator
+        return None if word is None else SEPARATOR_WORDS.get(word, str(word))
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> "Reading":

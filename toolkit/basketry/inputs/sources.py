@@ -3,17 +3,16 @@
 import json
 import os
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
 from basketry.engine.errors import InputError, UsageError, did_you_mean
 from basketry.engine.templates import Table, render
-from basketry.inputs import files
+from basketry.inputs import files, paths
 from basketry.inputs.frames import read_frame
 from basketry.inputs.lines import Lines, Origin, Source, claim_name, distinct_lines
-from basketry.inputs.pairs import choose_pairs
 from basketry.inputs.reading import Reading
+from basketry.inputs.tables import read_table
 
 PREFIXES = ("dataset", "table", "file")
 
@@ -71,18 +70,36 @@ def read(catalog: Catalog, located: Located) -> Lines:
     if isinstance(target, Entry):
         if not target.baskets:
             raise InputError(f"The dataset {label!r} has no lines.")
-        if not reading.given():
-            return Lines.stored(engine, target)
-        pairs = choose_pairs(engine, target.table(), reading)
-    elif isinstance(target, Table):
-        pairs = choose_pairs(engine, target, reading)
-    elif isinstance(target, Path):
-        label = target.name
-        pairs = files.read_file(engine, target, reading)
+        return _read_dataset(catalog, target, reading)
+    if isinstance(target, Table):
+        pairs = read_table(engine, target, reading)
+    elif isinstance(target, paths.Files):
+        label = target.label
+        pairs = files.read_files(engine, target, reading)
     else:
         pairs = read_frame(engine, target, reading)
     engine.remark(f"Read {label} as {pairs.description}.")
-    return distinct_lines(engine, pairs, label)
+    lines = distinct_lines(engine, pairs, label)
+    if reading.layout is None and lines.layout == "pairs" and lines.baskets == lines.size > 9:
+        engine.warn("Every basket has one item. Check --tid, or give --layout baskets.")
+    return lines
+
+
+def _read_dataset(catalog: Catalog, dataset: Entry, reading: Reading) -> Lines:
+    """A dataset holds pairs, whatever the layout that they came from."""
+    engine = catalog.engine
+    whole = Lines.stored(engine, dataset)
+    if reading.layout not in (None, "pairs", whole.layout):
+        raise UsageError(
+            f"The dataset {dataset.name!r} was read as {whole.layout}. For another layout, "
+            "name its source."
+        )
+    if not (chosen := Reading(reading.tid, reading.item, reading.where, by=reading.by)).given():
+        return whole
+    pairs = read_table(engine, dataset.table(), replace(chosen, layout="pairs"))
+    engine.remark(f"Read {dataset.name} as {pairs.description}.")
+    lines = distinct_lines(engine, pairs, dataset.name)
+    return replace(lines, layout=whole.layout, attributes=whole.attributes)
 
 
 def locate(catalog: Catalog, source: object, reading: Reading) -> Located:
@@ -92,6 +109,8 @@ def locate(catalog: Catalog, source: object, reading: Reading) -> Located:
         return _find(catalog, name, ("dataset",), reading)
     if not isinstance(source, str):
         return Located(Origin("frame", ""), None, source, reading)
+    if source == "-":
+        return Located(Origin("stdin", ""), "stdin", paths.STANDARD_INPUT, reading)
     prefix, colon, rest = source.partition(":")
     if colon and prefix in PREFIXES:
         return _find(catalog, rest, (prefix,), reading)
@@ -110,8 +129,8 @@ def _find(catalog: Catalog, word: str, kinds: tuple[str, ...], reading: Reading)
         if table.database not in (catalog.database, "temp"):
             location = f"{table.database}.{table.schema}.{table.name}"
         found.append(Located(Origin("table", location), table.name, table, reading))
-    if "file" in kinds and (path := files.find_file(word)):
-        found.append(Located(Origin("file", str(path)), files.stem(path), path, reading))
+    if "file" in kinds and (match := paths.find_files(word)):
+        found.append(Located(Origin("file", match.location), match.name, match, reading))
     held = catalog.find(word, *LINE_KINDS) if "dataset" in kinds else None
     # A name that was read from this very table or file means it, afresh.
     afresh = held and held.source in [str(each.origin) for each in found]
@@ -137,7 +156,7 @@ def _behind_name(catalog: Catalog, held: Entry, reading: Reading) -> Located:
     if held.kind == "dataset":
         # A dataset has no column to group by, except as a part of its tid.
         return Located(Origin("dataset", held.name), held.name, held, replace(reading, by=None))
-    if held.source == "frame":
+    if held.source in ("frame", "stdin"):
         raise InputError(f"The lines of {held.name!r} were not kept. Pass the data itself again.")
     again = replace(Reading.parse(held.parameters["reading"]), **reading.given())
     kind, _, location = held.source.partition(":")

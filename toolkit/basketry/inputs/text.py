@@ -3,11 +3,13 @@
 import codecs
 import glob
 import gzip
+import io
 import math
 import tempfile
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
@@ -17,46 +19,44 @@ from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table
 
 # Enough to hold any title and header, and little enough to look at in Python.
-HEAD_BYTES = 1 << 16
+HEAD_BYTES = 1 << 17
 # In order of preference: nearly any bytes pass for cp1252.
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "cp1252"}
+ENCODINGS = {"utf_16": "UTF-16", "cp1252": "cp1252"}
 UNREADABLE = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException)
+
+
+class EmptyFileError(InputError):
+    """A file holds nothing but white space."""
 
 
 @dataclass(frozen=True)
 class RawFile:
     path: Path
-    compression: str
+    # What the user calls it. A working copy keeps the name of its original.
+    name: str
+    compression: str = "none"
     # The first bytes, uncompressed.
-    head: bytes
+    head: bytes = b""
+    # What it was saved as, to follow "Read NAME as".
+    form: str = "UTF-8 text"
+    # Whether it is our own CSV copy of cells that had no separator.
+    from_cells: bool = False
 
     @classmethod
-    def open(cls, path: Path) -> "RawFile":
-        compression = "gzip" if _read(path, "none", 2) == b"\x1f\x8b" else "none"
-        head = _read(path, compression, HEAD_BYTES)
+    def open(cls, path: Path, name: str | None = None) -> "RawFile":
+        file = cls(path, name or path.name)
+        if file.read(2) == b"\x1f\x8b":
+            file = replace(file, compression="gzip")
+        head = file.read(HEAD_BYTES)
         if len(head) < HEAD_BYTES and not head.removeprefix(codecs.BOM_UTF8).strip():
-            raise InputError(f"{path.name} is empty. Check the step that made it.")
-        return cls(path, compression, head)
+            raise EmptyFileError(f"{file.name} is empty. Check the step that made it.")
+        return replace(file, head=head)
 
-    @classmethod
-    def temporary(cls, engine: Engine, lines: Iterable[str]) -> "RawFile":
-        """A UTF-8 file of these lines, until the end of the job."""
-        folder = tempfile.TemporaryDirectory(prefix="basketry-")
-        engine.on_exit(folder.cleanup)
-        path = Path(folder.name, "text")
-        try:
-            with path.open("w", encoding="utf-8", newline="") as copy:
-                copy.writelines(lines)
-        except OSError as error:
-            raise InputError(
-                f"Cannot write a working copy in {path.parent.parent}: {error.strerror}. "
-                "Set TMPDIR to a folder with room."
-            ) from error
-        return cls(path, "none", b"")
-
-    @property
-    def name(self) -> str:
-        return self.path.name
+    def rewritten(self, engine: Engine, lines: Iterable[str]) -> "RawFile":
+        """A UTF-8 working copy that holds these lines."""
+        path = working_copy(engine, (line.encode() for line in lines))
+        copy = RawFile(path, self.name)
+        return replace(self, path=path, compression="none", head=copy.read(HEAD_BYTES))
 
     @property
     def extension(self) -> str:
@@ -67,29 +67,104 @@ class RawFile:
         """The path as DuckDB must be given it, lest `s[1].csv` read `s1.csv`."""
         return glob.escape(str(self.path))
 
-    def utf8_head(self) -> str | None:
-        """The start of the text, if it is UTF-8 so far."""
-        try:
-            text = codecs.getincrementaldecoder("utf-8-sig")().decode(self.head)
-        except UnicodeDecodeError:
-            return None
-        return None if "\0" in text else text
+    @property
+    def start(self) -> str:
+        """The first whole lines of a UTF-8 file."""
+        text = self.head.decode("utf-8-sig", errors="ignore")
+        cut = max(text.rfind("\n"), text.rfind("\r")) + 1
+        return text[: cut or None] if len(self.head) == HEAD_BYTES else text
 
-    def decode(self) -> tuple[str, str]:
-        """All of the text, and the name of its encoding."""
+    def read(self, size: int = -1) -> bytes:
+        with self._opened() as file:
+            return file.read(size)
+
+    def lines(self, newline: str | None = "", encoding: str | None = None) -> Iterator[str]:
+        """The text, a line at a time, so that no file has to fit in memory."""
+        with self._opened() as file:
+            try:
+                yield from io.TextIOWrapper(file, encoding or "utf-8-sig", newline=newline)
+            except UnicodeError as error:
+                raise self._not_text() from error
+
+    def in_utf8(self, engine: Engine) -> "RawFile":
+        """The file itself, or a copy if it is in another encoding."""
+        if (encoding := self.other_encoding()) is None:
+            return self
+        copy = self.rewritten(engine, self.lines(encoding=encoding))
+        return replace(copy, form=f"{ENCODINGS[encoding]} text")
+
+    def other_encoding(self) -> str | None:
+        """The encoding, unless it is UTF-8. Only the first block that is not is weighed."""
+        if (block := self._first_foreign_block()) is None:
+            return None
         from charset_normalizer import from_bytes
 
-        data = _read(self.path, self.compression, -1)
         # Product codes do not look like language, so no text is too messy to count.
-        matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=math.inf)
-        for encoding, name in ENCODINGS.items():
+        matches = from_bytes(block, cp_isolation=list(ENCODINGS), threshold=math.inf)
+        for encoding in ENCODINGS:
             for match in matches:
                 if encoding in match.could_be_from_charset and "\0" not in str(match):
-                    return str(match).removeprefix("\ufeff"), name
-        raise InputError(
+                    return encoding
+        raise self._not_text()
+
+    def _first_foreign_block(self) -> bytes | None:
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        only_ascii, block = True, b""
+        with self._opened() as file:
+            try:
+                while more := file.read(HEAD_BYTES):
+                    if "\0" in (text := decoder.decode(block := more)):
+                        return block
+                    only_ascii &= text.isascii()
+                decoder.decode(b"", final=True)
+            except UnicodeDecodeError as error:
+                if not only_ascii or not error.object[: error.start].isascii():
+                    raise InputError(
+                        f"{self.name} starts in UTF-8, and goes on in another encoding. "
+                        "Save all of it as UTF-8."
+                    ) from error
+                return block
+        return None
+
+    def _not_text(self) -> InputError:
+        return InputError(
             f"{self.name} is not text in UTF-8, cp1252 or UTF-16 with a byte-order mark. "
             "Save it as UTF-8."
         )
+
+    @contextmanager
+    def _opened(self) -> Iterator[gzip.GzipFile | io.BufferedReader]:
+        try:
+            packed = self.compression == "gzip"
+            with gzip.open(self.path) if packed else self.path.open("rb") as file:
+                yield file
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(
+                f"{self.name} is a gzip file that is cut short or damaged. "
+                "Copy or download it again."
+            ) from error
+        except OSError as error:
+            raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
+
+
+def working_copy(engine: Engine, blocks: Iterable[bytes]) -> Path:
+    """A file of these bytes, until the end of the job."""
+    folder = tempfile.TemporaryDirectory(prefix="basketry-")
+    engine.on_exit(folder.cleanup)
+    path = Path(folder.name, "text")
+    try:
+        with path.open("wb") as copy:
+            copy.writelines(blocks)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write a working copy in {path.parent.parent}: {error.strerror}. "
+            "Set TMPDIR to a folder with room."
+        ) from error
+    return path
+
+
+def csv_line(cells: Iterable[str], separator: str = ",") -> str:
+    return separator.join('"' + cell.replace('"', '""') + '"' for cell in cells) + "\n"
 
 
 def stream(engine: Engine, query: Sql) -> Table | None:
@@ -108,15 +183,3 @@ def stream(engine: Engine, query: Sql) -> Table | None:
         if isinstance(error.__cause__, UNREADABLE):
             return None
         raise
-
-
-def _read(path: Path, compression: str, size: int) -> bytes:
-    try:
-        with gzip.open(path) if compression == "gzip" else path.open("rb") as file:
-            return file.read(size)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(
-            f"{path.name} is a gzip file that is cut short or damaged. Copy or download it again."
-        ) from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error

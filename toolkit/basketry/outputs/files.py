@@ -8,7 +8,7 @@ from pathlib import Path
 from basketry.engine.errors import InputError, UsageError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, quote, render
-from basketry.inputs.cells import trimmed
+from basketry.inputs.pairs import trimmed
 from basketry.outputs.drafts import check_place, drafted
 from basketry.outputs.graphml import write_graph
 from basketry.outputs.spreadsheet import write_workbook

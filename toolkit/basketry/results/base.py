@@ -6,6 +6,8 @@ import duckdb
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import UsageError
+from basketry.engine.templates import Sql
+from basketry.inputs.profile import Profile
 
 if TYPE_CHECKING:
     from basketry.report.parts import Section
@@ -64,6 +66,11 @@ class Dataset(Result):
     @property
     def lines(self) -> duckdb.DuckDBPyRelation:
         return self._view("")
+
+    @property
+    def profile(self) -> Profile:
+        """N, the numbers of items and lines, basket sizes, and the commonest items."""
+        return Profile.of(self._catalog.engine, Sql(f"({self.lines.sql_query()})"))
 
     def _section(self) -> "Section":
         from basketry.report.mining_section import dataset_section

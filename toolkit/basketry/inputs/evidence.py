@@ -1,0 +1,133 @@
+"""What the first rows of a table say about its layout. Every cell is trimmed text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+Record = list[str]
+
+# On equal evidence the earlier wins: commas are the likeliest to occur inside values.
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma"}
+SAMPLE_ROWS = 1000
+# How a one-hot table says yes and no, besides numbers. Spreadsheets translate TRUE and FALSE.
+PRESENT = ("true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero")
+ABSENT = ("false", "f", "no", "n", "?", "-", "na", "nan", "null", "falsch", "faux", "falso")
+# What R and pandas write after the end of a short basket.
+PADDING = ("NA", "NaN", "nan", "NULL", "None", "N/A")
+# Stands for a separator where cells are written as lists: ['a', 'b'] or {a,b}.
+BRACKETS = "[]"
+NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+SLOT = re.compile(r"(?i)(item|product|article|column|col|field|unnamed:|v|x)?[ _.#-]*\d+")
+
+
+def columns_of(rows: Sequence[Record], width: int) -> list[Record]:
+    return [[row[at] if at < len(row) else "" for row in rows] for at in range(width)]
+
+
+def is_flag(cell: str) -> bool:
+    return cell in ("", "0", "1", "0.0", "1.0", "0,0", "1,0") or cell.lower() in PRESENT + ABSENT
+
+
+def is_amount(cell: str) -> bool:
+    return is_flag(cell) or NUMBER.fullmatch(cell) is not None
+
+
+def is_absent(cell: str) -> bool:
+    return not cell.strip("0.,") or cell.lower() in ABSENT
+
+
+def are_flags(columns: Sequence[Record]) -> bool:
+    values = {cell.lower() for column in columns for cell in column}
+    # Yes, no and unknown are three values, which makes them attributes.
+    unknown = "?" in values and values & {"n", "no", "f", "false", "0"}
+    return all(map(is_flag, values)) and not all(map(is_absent, values)) and not unknown
+
+
+def are_quantities(columns: Sequence[Record]) -> bool:
+    """Numbers, of which a good share are zero. Blanks count too, except at the end of a row."""
+    if not all(map(is_amount, {cell for column in columns for cell in column} - {"?"})):
+        return False
+    cells = [cell for row in zip(*columns, strict=True) for cell in unpadded(row)]
+    return "?" not in cells and 5 * sum(map(is_absent, cells)) >= len(cells) > 0
+
+
+def are_distinct(column: Record) -> bool:
+    return all(column) and len(set(column)) == len(column)
+
+
+def unpadded(row: Sequence[str], padding: str = "") -> Record:
+    cells = list(row)
+    while cells and cells[-1] in ("", padding):
+        cells.pop()
+    return cells
+
+
+def padding_word(rows: Sequence[Record]) -> str | None:
+    """A word that fills rows up to their end, and stands nowhere else."""
+    for word in PADDING:
+        if any(row.count(word) > 1 for row in rows) and not any(
+            word in unpadded(row, word) for row in rows
+        ):
+            return word
+    return None
+
+
+def are_slots(names: Sequence[str]) -> bool:
+    """Whether names only count places, as "Item 1, Item 2" and "0, 1, 2" do."""
+    if len(names) < 2 or not all(map(SLOT.fullmatch, names)):
+        return False
+    numbers = [int(re.sub(r"\D", "", name)) for name in names]
+    return numbers[0] <= 2 and numbers == list(range(numbers[0], numbers[0] + len(names)))
+
+
+def starts_with_ids(rows: Sequence[Record]) -> bool:
+    """Whether each row starts with a number or a code, of a form that the other cells lack."""
+    firsts = {_form(row[0]) for row in rows if row and row[0]}
+    others = Counter(_form(cell) for row in rows for cell in row[1:] if cell)
+    alike = sum(others[form] for form in firsts)
+    return all("0" in form for form in firsts) and len(firsts) < 4 and 2 * alike < others.total()
+
+
+def starts_with_sizes(rows: Sequence[Record]) -> bool:
+    return bool(rows) and all(row[0] == str(sum(map(bool, row[1:]))) for row in rows)
+
+
+def are_baskets(rows: Sequence[Record]) -> bool:
+    """Rows of several lengths, in which an item is not bound to one column."""
+    if starts_with_ids(rows):
+        if not are_distinct([row[0] for row in rows]) and not starts_with_sizes(rows):
+            return False
+        rows = [row[1:] for row in rows]
+    baskets = [unpadded(row) for row in rows]
+    repeating = sum(len(set(basket)) < len(basket) for basket in baskets)
+    if len(set(map(len, baskets))) < 2 or 2 * repeating > len(rows):
+        return False
+    places = defaultdict(set)
+    for basket in baskets:
+        for place, cell in enumerate(basket):
+            places[cell].add(place)
+    cells = [cell for basket in baskets for cell in basket if cell]
+    moving = sum(len(places[cell]) > 1 for cell in cells)
+    # A table with a stray row or two is not ragged.
+    lengths = Counter(map(len, rows))
+    ragged = 10 * max(lengths.values()) < 9 * len(rows)
+    recurs = any(cell in basket for cell in baskets[0] for basket in baskets[1:])
+    return 4 * moving >= len(cells) or (ragged and (len(lengths) > 2 or moving > 0 or recurs))
+
+
+def list_mark(cells: Sequence[str], least_share: float = 0) -> str | None:
+    """What divides the items inside a cell, if more than this share of the cells show it."""
+    cells = [cell for cell in cells if cell]
+    if cells and all(cell[0] + cell[-1] in ("[]", "{}") for cell in cells):
+        return BRACKETS
+    uses = {mark: sum(mark in cell for cell in cells) for mark in [*SEPARATORS, "\n"]}
+    mark = max(uses, key=lambda each: uses[each])
+    return mark if uses[mark] > least_share * len(cells) else None
+
+
+def separator_name(separator: str) -> str:
+    return (SEPARATORS | {" ": "space", "\n": "line break"}).get(separator, repr(separator))
+
+
+def _form(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell)

@@ -1,0 +1,246 @@
+"""Choosing the layout of a table, and the part that each column plays in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from basketry.engine.errors import UsageError
+from basketry.inputs import evidence
+from basketry.inputs.columns import (
+    find_column,
+    find_columns,
+    has_usual_name,
+    list_columns,
+    named,
+    pair_columns,
+)
+from basketry.inputs.evidence import BRACKETS, Record
+from basketry.inputs.reading import Reading
+
+WORDS = {
+    "pairs": "a row a line",
+    "baskets": "a basket a row",
+    "onehot": "one-hot, a column an item",
+    "attributes": "attributes, an item for each column=value",
+}
+
+
+@dataclass(frozen=True)
+class Layout:
+    kind: str
+    # None of them means that rows are numbered.
+    tids: list[str]
+    items: list[str]
+    # In the layout "pairs", this is among the tids already.
+    by: str | None = None
+    # What divides the items inside a cell.
+    split: str | None = None
+    # A word that stands for no item.
+    padding: str | None = None
+    left_out: Sequence[str] = ()
+
+    @property
+    def keys(self) -> list[str]:
+        """The columns that make the tid."""
+        return list(dict.fromkeys([self.by, *self.tids] if self.by else self.tids))
+
+    def describe(self) -> str:
+        tid = f"--tid {','.join(self.tids)}"
+        if self.kind == "pairs":
+            return f"{WORDS[self.kind]} ({tid} --item {self.items[0]})"
+        notes = [tid if self.tids else "the tid is the row number"]
+        if self.split:
+            mark = evidence.separator_name(self.split)
+            how = "as a list" if self.split == BRACKETS else f"split at each {mark}"
+            notes.append(f"items in {self.items[0]!r}, {how}")
+        notes += [f"{self.padding} is padding"] * bool(self.padding)
+        notes += [f"left out {', '.join(map(repr, self.left_out))}"] * bool(self.left_out)
+        return f"{WORDS[self.kind]} ({'; '.join(notes)})"
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A table's column names and first rows, as text."""
+
+    columns: list[str]
+    rows: list[Record]
+    has_header: bool = True
+    # Whether the rows were seen to be lists of items, of any length.
+    holds_baskets: bool = False
+
+    def cells(self, column: str) -> Record:
+        at = self.columns.index(column)
+        return [row[at] if at < len(row) else "" for row in self.rows]
+
+    def only(self, columns: Sequence[str]) -> list[Record]:
+        return [list(row) for row in zip(*map(self.cells, columns), strict=True)]
+
+
+def are_pairs_by_name(columns: Sequence[str], reading: Reading) -> bool:
+    if reading.layout is not None:
+        return reading.layout == "pairs"
+    tid = reading.tid is not None or any(has_usual_name(each, "tid") for each in columns)
+    return tid and (reading.item is not None or bool(named("item", columns)))
+
+
+def as_pairs(columns: Sequence[str], reading: Reading) -> Layout:
+    tids, item = pair_columns(columns, reading)
+    return Layout("pairs", tids, [item])
+
+
+def choose_layout(sample: Sample, reading: Reading) -> Layout:
+    """The layout that was asked for, or that the evidence shows. Failing both, pairs."""
+    if reading.layout == "pairs":
+        return as_pairs(sample.columns, reading)
+    if reading.layout is None:
+        return recognise(sample, reading) or as_pairs(sample.columns, reading)
+    if sample.rows[1:] and sample.columns == ["tid", "item"]:
+        lists = reading.layout == "baskets" and evidence.are_distinct(sample.cells("tid"))
+        if not lists:
+            raise UsageError("The columns are 'tid' and 'item'. Leave out --layout.")
+    layout = _roles(reading.layout, sample, reading)
+    if layout.kind != "attributes":
+        layout = (_baskets if layout.kind == "baskets" else _onehot)(layout, sample, reading)
+    if not layout.items:
+        raise UsageError(
+            f"No column holds items in the layout {layout.kind}. {list_columns(sample.columns)}"
+        )
+    return layout
+
+
+def recognise(sample: Sample, reading: Reading) -> Layout | None:
+    """A layout with a row for each basket, if the evidence for one is clear."""
+    columns = sample.columns
+    if not sample.rows or columns == ["tid", "item"]:
+        # This is how lines are exported, whatever their items look like.
+        return None
+    layout = _roles("baskets", sample, reading)
+    if reading.item is None and (sample.holds_baskets or not are_pairs_by_name(columns, reading)):
+        if sample.has_header and _is_onehot(onehot := _roles("onehot", sample, reading), sample):
+            return _onehot(onehot, sample, reading)
+        if sample.holds_baskets or (sample.has_header and _has_slots(layout, sample)):
+            return _baskets(layout, sample, reading)
+    if (column := _list_column(layout, sample)) is None:
+        return None
+    cells = sample.cells(column)
+    plural = has_usual_name(column, "items") or len(columns) == 1
+    mark = evidence.list_mark(cells, 0.25)
+    once = not layout.tids or evidence.are_distinct(sample.cells(layout.tids[-1]))
+    if mark == BRACKETS or (plural and once and (mark or reading.mark)):
+        return _baskets(replace(layout, items=[column]), sample, reading)
+    return None
+
+
+def _roles(kind: str, sample: Sample, reading: Reading) -> Layout:
+    """The tid and the group. Every other column may hold items."""
+    columns = sample.columns
+    by = None if reading.by is None else find_column(reading.by, columns, "--by")
+    chosen = [] if reading.item is None else find_columns(reading.item, columns, "--item")
+    free = [column for column in columns if column != by and column not in chosen]
+    # An index starts again in each part of a file, and so is no tid.
+    index = [name for name in free[:1] if sample.has_header and has_usual_name(name, "index")]
+    index = [name for name in index if _is_index(name, sample)]
+    free = [column for column in free if column not in index]
+    if reading.tid is not None:
+        tids = find_columns(reading.tid, columns, "--tid")
+    else:
+        tids = _id_column(kind, free, sample) if len(free) + len(chosen) > 1 else []
+    if tids == [by]:
+        raise UsageError(f"--by {by} is the tid. {list_columns(columns)}")
+    items = chosen or [column for column in free if column not in tids]
+    return Layout(kind, tids, items, by, left_out=[name for name in index if name not in tids])
+
+
+def _is_index(name: str, sample: Sample) -> bool:
+    cells = sample.cells(name)
+    if not all(cells) or (len(cells) > 2 and evidence.are_flags([cells])):
+        return False
+    # The name may be that of the first of several places for items.
+    return name != "column1" or "column2" not in sample.columns
+
+
+def _id_column(kind: str, free: list[str], sample: Sample) -> list[str]:
+    if not free:
+        return []
+    cells = sample.cells(first := free[0])
+    if not sample.has_header:
+        rows = sample.only(free)
+        ids = kind == "baskets" and evidence.starts_with_ids(rows) and evidence.are_distinct(cells)
+        return [first] if ids and not evidence.starts_with_sizes(rows) else []
+    for name in named("tid", free):
+        if evidence.are_distinct(sample.cells(name)) or kind == "baskets":
+            return [name]
+        if kind == "onehot" and not evidence.are_flags([sample.cells(name)]):
+            return [name]
+    if not evidence.are_distinct(cells):
+        return []
+    counted = len(cells) > 2 and not any(map(evidence.is_absent, cells[1:]))
+    foreign = kind == "onehot" and (counted or not all(map(evidence.is_amount, cells)))
+    return [first] if foreign or has_usual_name(first, "id") else []
+
+
+def _is_onehot(layout: Layout, sample: Sample) -> bool:
+    names = [name for name in layout.items if not has_usual_name(name, "total")]
+    columns = [sample.cells(name) for name in names]
+    if len(columns) < 2 or evidence.are_flags(columns):
+        return len(columns) > 1
+    # An age or a price is a number too, but is never missing from a row.
+    always = [each for each in columns if not any(map(evidence.is_absent, each))]
+    measures = len(sample.rows) > 4 and not all(evidence.are_flags([each]) for each in always)
+    return not measures and evidence.are_quantities(columns)
+
+
+def _onehot(layout: Layout, sample: Sample, reading: Reading) -> Layout:
+    if reading.item is not None:
+        return layout
+
+    def holds_amounts(name: str) -> bool:
+        cells = [cell for cell in sample.cells(name) if cell]
+        return 2 * sum(map(evidence.is_amount, cells)) >= len(cells)
+
+    items = [each for each in layout.items if not has_usual_name(each, "total")]
+    return _keeping(layout, list(filter(holds_amounts, items)))
+
+
+def _baskets(layout: Layout, sample: Sample, reading: Reading) -> Layout:
+    if reading.item is None:
+        if sample.has_header and (slots := _slots(layout.items)):
+            layout = _keeping(layout, slots)
+        elif len(layout.items) > 1 and evidence.starts_with_sizes(sample.only(layout.items)):
+            layout = _keeping(layout, layout.items[1:])
+        elif not sample.holds_baskets and (column := _list_column(layout, sample)):
+            layout = replace(layout, items=[column])
+    if len(layout.items) != 1 or sample.holds_baskets:
+        return replace(layout, padding=evidence.padding_word(sample.only(layout.items)))
+    cells = sample.cells(layout.items[0])
+    mark = evidence.list_mark(cells)
+    given = reading.mark and mark != BRACKETS and any(reading.mark in cell for cell in cells)
+    return replace(layout, split=reading.mark if given else mark)
+
+
+def _slots(names: Sequence[str]) -> list[str]:
+    slots = [name for name in names if evidence.SLOT.fullmatch(name)]
+    # Cells beyond the header have names of ours, which count from the first column.
+    own = [name for name in slots if not name.startswith("column")]
+    return slots if evidence.are_slots(own or names) else []
+
+
+def _has_slots(layout: Layout, sample: Sample) -> bool:
+    """Columns that are only numbered could hold anything, so their cells must agree."""
+    slots = _slots(layout.items)
+    said = any(name.lower().startswith(("item", "product", "article")) for name in slots)
+    rows = sample.only(slots)
+    return said or bool(slots and (evidence.padding_word(rows) or evidence.are_baskets(rows)))
+
+
+def _list_column(layout: Layout, sample: Sample) -> str | None:
+    """The one column that could hold whole baskets."""
+    names = layout.items
+    if len(names) > 1 and sample.has_header:
+        lists = [name for name in names if evidence.list_mark(sample.cells(name)) == BRACKETS]
+        names = named("items", names) or named("item", names) or lists
+    return names[0] if len(names) == 1 else None
+
+
+def _keeping(layout: Layout, items: list[str]) -> Layout:
+    dropped = [name for name in layout.items if name not in items]
+    return replace(layout, items=items, left_out=[*layout.left_out, *dropped])
