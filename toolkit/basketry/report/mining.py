@@ -21,7 +21,7 @@ HALF_PAGE, GRAPH_WIDTH = (5.6, 4.2), 11.2
 # In inches. Each label has a row to itself, so none can overlap.
 GRAPH_ROW, GRAPH_MARGIN = 0.29, 1.0
 # In letters of the Latin alphabet.
-ITEM_WIDTH, SIDE_WIDTH = 28, 44
+ITEM_WIDTH, SIDE_WIDTH = 42, 44
 LIFT_COLORS = ("#9CC9E8", "#2B83BA", "#3B2C85", "#A1155E")
 UNTANGLING_ROUNDS = 4
 
@@ -51,8 +51,10 @@ def item_pictures(items: ItemCounts, baskets: int) -> list[Picture]:
     digits = 1 if min(counts) >= baskets / 100 else 3
     labels = ["≥ " * (not items.are_exact) + f"{count / baskets:.{digits}%}" for count in counts]
     axes.bar_label(bars, labels, padding=3, fontsize="small", color="#444444")
-    axes.set_yticks(range(len(names)), [_short(name, ITEM_WIDTH) for name in names])
-    axes.set(xlabel="Baskets", xlim=(0, 1.2 * max(counts)), ylim=(max(len(names), 5) - 0.4, -0.6))
+    ticks = [_short(name, ITEM_WIDTH) for name in names]
+    size = "medium" if max(map(len, ticks)) <= ITEM_WIDTH / 2 else "small"
+    axes.set_yticks(range(len(ticks)), ticks, fontsize=size)
+    axes.set(xlabel="Baskets", xlim=(0, 1.25 * max(counts)), ylim=(max(len(names), 5) - 0.4, -0.6))
     axes.locator_params(axis="x", integer=True, nbins=4)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.tick_params(axis="y", length=0)
@@ -72,8 +74,9 @@ def _scatter(sample: list[Row]) -> Figure:
     axes.set(xlabel="Support", ylabel="Confidence")
     axes.locator_params(axis="x", nbins=5)
     # Shares end at 100%, even when all the dots are there.
-    for limits, set_limits in [(axes.get_xlim(), axes.set_xlim), (axes.get_ylim(), axes.set_ylim)]:
-        set_limits(limits[0], min(limits[1], 1 + (1 - limits[0]) / 30))
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    axes.set_xlim(right=min(right, 1 + (1 - left) / 30))
+    axes.set_ylim(top=min(top, 1 + (1 - bottom) / 30))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):g}%")
     return _finished(figure, "Support, confidence and lift")
