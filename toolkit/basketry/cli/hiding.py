@@ -22,6 +22,7 @@ SENSITIVE = (
 )
 HOW = (
     o.option("by", "support|confidence", "What is lowered to hide a rule (default support)."),
+    o.option("delete", "lines|baskets", "What goes (default lines; baskets in attribute tables)."),
     o.option("margin", "SHARE|N", "The widest secret margin under the threshold (default 10%)."),
     o.option("decoys", "N", "Harmless itemsets to hide beside each secret that stands out.", int),
     o.SEED,

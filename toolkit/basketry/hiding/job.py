@@ -8,6 +8,7 @@ from basketry.engine.errors import HidingError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, literal_rows, render
 from basketry.hiding import exposure
+from basketry.hiding.holes import check_holes
 from basketry.hiding.in_place import UserTable
 from basketry.hiding.measures import Measures
 from basketry.hiding.patterns import Pattern, require_known
@@ -63,7 +64,8 @@ def hide(
     tables = _measure(plan)
     _remark(catalog, plan, seed, request, to)
     released = plan.release.lines
-    parameters = {"method": method, **request.parameters(original.lines.baskets)}
+    delete = "baskets" if request.whole_baskets(original.lines) else "lines"
+    parameters = {"method": method, "delete": delete, **request.parameters(original.lines.baskets)}
     held = catalog.find(derivation.name, "hiding")
     entry = Entry(
         catalog.home, derivation.name, "hiding", derivation.source, released.baskets, parameters
@@ -121,7 +123,13 @@ def _apply(
         engine.run(render("hide/delete", target=copy, is_planned=planned))
         lines = Lines.of(engine, copy)
     _require_hidden(engine, lines, plan, request, "The data after the deletions")
-    derivation.store(lines, {}, in_place=table is not None)
+    derivation.store(
+        replace(
+            lines, layout=plan.original.lines.layout, attributes=plan.original.lines.attributes
+        ),
+        {},
+        in_place=table is not None,
+    )
     with catalog.publish(
         result.name, "hiding", result.source, lines.baskets, result.parameters
     ) as entry:
@@ -163,6 +171,13 @@ def _measure(plan: Plan) -> dict[str, Table]:
             "A partner who mines under the threshold can list suspects, many of them sensitive: "
             f"{lists}. See the exposure view."
         )
+    if attributes := plan.original.lines.attributes:
+        checks.append(holes := check_holes(plan.release, attributes, plan.treated))
+        if holes.sensitive:
+            engine.warn(
+                f"Filling each empty cell with its column's commonest value brings back "
+                f"{holes.sensitive} of {holes.listed} secrets. --delete baskets makes no holes."
+            )
     queries = {
         "_hiding": measures.summary_query(),
         "_sensitive": measures.sensitive(),
@@ -177,6 +192,8 @@ def _remark(catalog: Catalog, plan: Plan, seed: Seed, request: Request, to: Dest
     engine = catalog.engine
     if already := len(plan.before) - len(plan.seen):
         engine.remark(f"{already} of {len(plan.before)} sensitive patterns were hidden already.")
+    if request.delete is None and request.whole_baskets(plan.original.lines):
+        engine.remark("Whole rows are withheld, since a blank cell could be filled in again.")
     if not plan.release.lines.size:
         engine.warn("Hiding these patterns leaves no line at all.")
     if seed.unsaved_key is None or request.seed is not None or not plan.seen:

@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from basketry.engine.errors import HidingError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Table
 from basketry.hiding.decoys import choose_decoys
 from basketry.hiding.exposure import crowded_counts
+from basketry.hiding.holes import by_whole_baskets
 from basketry.hiding.methods import DEFAULT_METHOD, load_method
 from basketry.hiding.patterns import Pattern
-from basketry.hiding.problem import Tuning
+from basketry.hiding.problem import WHOLE_BASKET, Tuning
 from basketry.hiding.request import Request
 from basketry.hiding.secrecy import Seed
 from basketry.hiding.setup import Setup, Target
@@ -145,11 +148,18 @@ class _Planner:
         engine.stage(f"Choosing lines to delete ({plan.method})")
         setup = Setup(plan.release, targets, self._protected())
         tuning = Tuning(window=request.window, disclosure=request.disclosure)
-        victims = setup.lines_of(load_method(plan.method)(setup.problem, tuning))
+        whole = request.whole_baskets(plan.original.lines)
+        problem = by_whole_baskets(setup.problem) if whole else setup.problem
+        chosen = load_method(plan.method)(problem, tuning)
+        if whole:
+            chosen = chosen._replace(items=np.full(len(chosen.items), WHOLE_BASKET))
+        victims = setup.lines_of(chosen)
         if with_bound and plan.method == DEFAULT_METHOD:
             from basketry.hiding.bound import fewest_deletions
 
-            plan.fewest_deletions = fewest_deletions(setup.problem)
+            plan.fewest_deletions = fewest_deletions(problem) * int(
+                problem.basket_lengths.min() if whole else 1
+            )
         engine.stage("Checking the plan")
         plan.deletions = engine.scratch("plan", f"from {plan.deletions} union all from {victims}")
         remaining = engine.step("hide/remaining", lines=plan.release.lines.table, plan=victims)

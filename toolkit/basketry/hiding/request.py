@@ -11,6 +11,7 @@ from basketry.engine.shares import Share, Threshold, optional_number, unit_share
 from basketry.hiding.patterns import Pattern, gather
 from basketry.hiding.secrecy import Margin
 from basketry.hiding.visibility import Thresholds
+from basketry.inputs.lines import Lines
 from basketry.inputs.reading import ReadingOptions
 
 # More decoys bury a secret deeper among them, and each is a harmless itemset lost.
@@ -32,6 +33,7 @@ class HidingOptions(SensitiveOptions, total=False):
     """How it is hidden."""
 
     by: str
+    delete: str | None
     margin: Share | None
     decoys: int | None
     seed: int | None
@@ -60,6 +62,8 @@ class Request:
     seed: int | None
     window: int | None
     disclosure: Fraction | None
+    # "lines" or "baskets". None leaves it to the layout of the data.
+    delete: str | None = None
 
     @classmethod
     def take(cls, options: dict[str, Any]) -> "Request":
@@ -72,6 +76,8 @@ class Request:
         margin = Margin.parse(options.pop("margin", None))
         decoys = optional_number(options.pop("decoys", None), "--decoys", least=0)
         disclosure = options.pop("disclosure", None)
+        if (delete := options.pop("delete", None)) not in (None, "lines", "baskets"):
+            raise UsageError(f"--delete must be lines or baskets, not {delete!r}.")
         return cls(
             at,
             by == "confidence",
@@ -80,6 +86,7 @@ class Request:
             optional_number(options.pop("seed", None), "--seed", least=0),
             optional_number(options.pop("window", None), "--window"),
             None if disclosure is None else unit_share(disclosure, "--disclosure"),
+            delete,
         )
 
     def check_fits(self, *methods: str) -> None:
@@ -88,6 +95,10 @@ class Request:
             raise UsageError("--window is for --method swa only.")
         if self.disclosure is not None and not {"iga", "swa"} & {*methods}:
             raise UsageError("--disclosure is for --method iga or swa only.")
+
+    def whole_baskets(self, lines: Lines) -> bool:
+        """In an attribute table, a deleted line would be a hole that gives its value away."""
+        return self.delete == "baskets" or (self.delete is None and lines.layout == "attributes")
 
     def band(self, min_count: int) -> int:
         """How far under the threshold a curious partner is assumed to look."""

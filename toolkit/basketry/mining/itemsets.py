@@ -106,7 +106,8 @@ def find_itemsets(
     def refuse(size: str) -> LimitError:
         return LimitError(
             f"There are {size} frequent itemsets, and the limit for a listing is {max_rows:,}. "
-            "Raise the minimum support, set --max-length, use `count`, or raise --max-rows."
+            "Raise the minimum support, use --max-length, --closed, --maximal or `count`, "
+            "or raise --max-rows."
         )
 
     def stop_if_hopeless(tree: Tree) -> None:

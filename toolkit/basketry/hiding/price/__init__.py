@@ -34,18 +34,18 @@ SHARE_PER_ROUND = 0.1
 SECOND_RUN_SIZES = range(500, 40_000)
 
 
-# The matrices are small, and idle BLAS threads spin, which on a busy machine costs many times over.
-@threadpool_limits.wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def price(problem: Problem, tuning: Tuning) -> Deletions:
     """Hide every secret, losing few protected itemsets and, after that, few lines."""
     if all(secret.need <= 0 for secret in problem.secrets):
         return Deletions(np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64))
     market = open_market(problem)
     rng = np.random.default_rng(tuning.seed)
-    plan = exact_plan(market) or _traded_plan(market, rng)
-    lost, _ = plan.damage()
-    if lost and len(market.held) * market.secret_count in SECOND_RUN_SIZES:
-        plan = min(plan, _traded_plan(market, rng), key=Plan.damage)
+    # The matrices are small, and idle BLAS threads spin, which is ruinous on a busy machine.
+    with threadpool_limits(limits=1, user_api="blas"):
+        plan = exact_plan(market) or _traded_plan(market, rng)
+        lost, _ = plan.damage()
+        if lost and len(market.held) * market.secret_count in SECOND_RUN_SIZES:
+            plan = min(plan, _traded_plan(market, rng), key=Plan.damage)
     return plan.deletions()
 
 

@@ -1,0 +1,53 @@
+"""Attribute tables, where a deleted cell is a hole that a partner can see and fill."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from basketry.engine.templates import quote
+from basketry.hiding.exposure import Check
+from basketry.hiding.patterns import Pattern
+from basketry.hiding.problem import NO_ITEM, Problem, Secret
+from basketry.hiding.survey import Survey
+from basketry.hiding.visibility import look_for
+from basketry.inputs.lines import Lines
+from basketry.mining.counting import NamedItems
+
+
+def by_whole_baskets(problem: Problem) -> Problem:
+    """The same problem, where only whole baskets can go.
+
+    A new item 0 is in every basket and itemset, and is the only victim. Deleting it takes from
+    every count just what deleting the basket would, so any method can solve this.
+    """
+    baskets = np.arange(len(problem.basket_lengths))
+    starts = np.searchsorted(problem.line_baskets, baskets)
+    shifted = np.where(problem.protected == NO_ITEM, NO_ITEM, problem.protected + 1)
+    return replace(
+        problem,
+        secrets=[
+            Secret((0, *(item + 1 for item in each.items)), (0,), each.count, each.limit)
+            for each in problem.secrets
+        ],
+        item_counts=np.insert(problem.item_counts, 0, max(len(baskets), *problem.item_counts)),
+        line_baskets=np.insert(problem.line_baskets, starts, baskets),
+        line_items=np.insert(problem.line_items + 1, starts, 0),
+        protected=np.insert(shifted, 0, 0, axis=1),
+    )
+
+
+def check_holes(release: Survey, attributes: tuple[str, ...], secrets: set[Pattern]) -> Check:
+    """Fill each hole with its column's commonest value, and see which secrets come back."""
+    engine = release.engine
+    # The longest first, since one column's name may start with another's.
+    prefixes = quote(sorted((f"{name}=" for name in attributes), key=len, reverse=True))
+    filled = engine.step(
+        "hide/filled_holes",
+        lines=release.lines.table,
+        vocabulary=release.vocabulary,
+        prefixes=prefixes,
+    )
+    found = look_for(NamedItems(engine, Lines.of(engine, filled)), sorted(secrets), release.at)
+    back = sum(seen.is_visible for seen in found.values())
+    detail = "The secrets, and those that return when each hole gets its column's commonest value."
+    return Check("holes", len(secrets), back, detail)
