@@ -167,6 +167,37 @@ def test_a_late_row_may_be_longer_and_hold_quotes(load):
     assert "30,000 empty baskets" in " ".join(dataset.remarks)
 
 
+@pytest.mark.parametrize("top", ["sep=,\n", "# Exported today\n# By the till\n"])
+def test_notes_above_baskets_are_no_baskets(load, top):
+    dataset = load(top + text(BASKETS))
+    assert baskets_of(dataset) == WANTED
+    assert "for a title" in " ".join(dataset.remarks)
+
+
+def test_an_id_column_may_stand_anywhere(load):
+    assert baskets_of(load("tea,id,jam\n1,7,0\n2E+00,8,1\n0,9,1\n")) == [
+        ["jam"],
+        ["jam", "tea"],
+        ["tea"],
+    ]
+
+
+def test_a_plural_name_may_head_single_items(load):
+    assert baskets_of(load("TransactionNo,Items,Day\n1,a,x\n1,b,x\n")) == [["a", "b"]]
+
+
+def test_numbered_pairs_with_a_gap_are_not_baskets(load):
+    assert baskets_of(load("1,2\n1,3\n2,1\n3,\n")) == [[1], [2, 3]]
+
+
+def test_a_first_row_whose_item_recurs_is_data(load):
+    assert load("milk,dairy\ncheese,dairy\n", tid=1, item=2).baskets == 2
+
+
+def test_items_that_look_alike_are_pointed_out(load):
+    assert "look alike" in " ".join(load("tid,item\n1,café\n1,cafe\u0301\n").remarks)
+
+
 def test_a_separator_can_be_given(load):
     assert baskets_of(load("a b\nb\n", separator="space")) == [["a", "b"], ["b"]]
     assert baskets_of(load("tid,items\n1,a/b\n2,b\n", separator="/")) == [["a", "b"], ["b"]]

@@ -39,9 +39,7 @@ def flag(name: str, meaning: str) -> Parameter:
     return option(name, "", meaning, bool)
 
 
-SOURCE = argument(
-    "source", "A dataset's name, a table or view in the database, a file, a glob or -."
-)
+SOURCE = argument("source", "A dataset, a table or view, a file, a glob, or - for standard input.")
 STORED_NAME = argument("name", "A name from `basketry list`.")
 READING = (
     option("tid", "COL[,COL]", "The basket's column(s), by name or by position from 1."),

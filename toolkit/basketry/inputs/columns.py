@@ -41,7 +41,7 @@ def pair_columns(columns: Sequence[str], reading: Reading) -> tuple[list[str], s
     tids = [] if reading.tid is None else find_columns(reading.tid, columns, "--tid")
     items = [] if reading.item is None else [find_column(reading.item, columns, "--item")]
     tids = tids or named("tid", columns, items)
-    items = items or named("item", columns, tids)
+    items = items or named("item", columns, tids) or named("items", columns, tids)
     if len(columns) == 2:
         tids = tids or [column for column in columns if column not in items][:1]
         items = items or [column for column in columns if column not in tids]

@@ -85,7 +85,7 @@ def _read_columns(
     regular = _starts_regularly(file.start, dialect)
     if regular and (table := stream(engine, query(file, dialect.skip))):
         return table
-    least = 1 + max(map(dialect.columns.index, needed if layout.kind == "pairs" else needed[:1]))
+    least = 1 + max(map(dialect.columns.index, needed[:1] if layout.kind == "onehot" else needed))
     copy = file.rewritten(engine, _even_rows(engine, file, dialect, least))
     return engine.scratch("cells", query(copy, 0))
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from basketry.inputs import evidence
 from basketry.inputs.columns import has_usual_name
@@ -18,6 +18,8 @@ from basketry.inputs.reading import Reading
 MOST_TITLE_ROWS = 50
 # Above baskets, a title is told from data only by the blank row after it.
 MOST_BASKET_TITLE_ROWS = 5
+# Or by being a comment, or Excel's note of the separator.
+NOTE = re.compile(r"# |sep=.?$")
 
 
 @dataclass(frozen=True)
@@ -166,6 +168,8 @@ def _as_baskets(separator: str, rows: list[Record], reading: Reading) -> Dialect
 def _basket_title_rows(rows: list[Record]) -> int:
     """Rows before an early blank one, if none of their cells recurs and blank rows are rare."""
     filled = [at for at, row in enumerate(rows) if any(row)]
+    if notes := len(list(takewhile(lambda row: row and NOTE.match(row[0]), rows))):
+        return notes
     gaps = [at for at in filled[1:] if not any(rows[at - 1])]
     if len(gaps) != 1 or gaps[0] > MOST_BASKET_TITLE_ROWS or len(filled) < 2 * gaps[0]:
         return 0
@@ -220,7 +224,7 @@ def _is_header(row: Record, below: list[Record], reading: Reading) -> bool:
 
 
 def _starts_with_data(rows: list[Record], reading: Reading) -> bool:
-    """Whether the first row's tid recurs below it, or is numbered like those below it."""
+    """Whether the first row's tid or item recurs below it, or its tid is numbered alike."""
     if not rows or _names_either(rows[0], reading):
         return False
     if reading.layout != "pairs" and reading.item is None and len(rows[0]) > 2:
@@ -228,6 +232,10 @@ def _starts_with_data(rows: list[Record], reading: Reading) -> bool:
         below = evidence.columns_of(rows[1:], len(rows[0]))[1:]
         if evidence.are_flags(below) or reading.layout == "onehot":
             return all(map(evidence.is_flag, rows[0][1:]))
+    for word in filter(str.isdecimal, _words(reading.item)):
+        items = [row[int(word) - 1] for row in rows if len(row) >= int(word) > 0]
+        if items and items[0] and items[0] in items[1:] and rows[0] not in rows[1:]:
+            return True
     at = next((int(word) - 1 for word in _words(reading.tid) if word.isdecimal()), 0)
     if not 0 <= at < len(rows[0]):
         return False

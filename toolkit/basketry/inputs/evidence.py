@@ -16,7 +16,7 @@ ABSENT = ("false", "f", "no", "n", "?", "-", "na", "nan", "null", "falsch", "fau
 PADDING = ("NA", "NaN", "nan", "NULL", "None", "N/A")
 # Stands for a separator where cells are written as lists: ['a', 'b'] or {a,b}.
 BRACKETS = "[]"
-NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 SLOT = re.compile(r"(?i)(item|product|article|column|col|field|unnamed:|v|x)?[ _.#-]*\d+")
 
 
@@ -100,19 +100,25 @@ def are_baskets(rows: Sequence[Record]) -> bool:
         rows = [row[1:] for row in rows]
     baskets = [unpadded(row) for row in rows]
     repeating = sum(len(set(basket)) < len(basket) for basket in baskets)
-    if len(set(map(len, baskets))) < 2 or 2 * repeating > len(rows):
+    if not _vary_in_length(baskets) or 2 * repeating > len(rows):
         return False
     places = defaultdict(set)
     for basket in baskets:
         for place, cell in enumerate(basket):
             places[cell].add(place)
     cells = [cell for basket in baskets for cell in basket if cell]
+    if max(map(len, baskets)) == 2 and all(map(str.isdecimal, cells)):
+        # Numbered pairs of which some lack their item look just the same.
+        return False
     moving = sum(len(places[cell]) > 1 for cell in cells)
-    # A table with a stray row or two is not ragged.
-    lengths = Counter(map(len, rows))
-    ragged = 10 * max(lengths.values()) < 9 * len(rows)
     recurs = any(cell in basket for cell in baskets[0] for basket in baskets[1:])
-    return 4 * moving >= len(cells) or (ragged and (len(lengths) > 2 or moving > 0 or recurs))
+    ragged = _vary_in_length(rows) and (len(set(map(len, rows))) > 2 or moving > 0 or recurs)
+    return 4 * moving >= len(cells) or ragged
+
+
+def _vary_in_length(rows: Sequence[Record]) -> bool:
+    """A table with a few stray rows does not."""
+    return 10 * max(Counter(map(len, rows)).values(), default=0) < 9 * len(rows)
 
 
 def list_mark(cells: Sequence[str], least_share: float = 0) -> str | None:

@@ -61,10 +61,11 @@ def read_fimi(engine: Engine, file: RawFile, reading: Reading) -> Pairs:
     notes = ["the tid is the line number"] + ["-1 and -2 are no items"] * marked
     notes += [f"{names:,} @ITEM names"] * bool(names)
     notes += [f"{comments:,} comment line{'s' * (comments > 1)} skipped"] * bool(comments)
+    kind = "SPMF" if marked or names else "FIMI"
     cells = Cells(table, COLUMNS, as_pairs(COLUMNS, reading), "")
     return replace(
         pairs_of_cells(engine, cells, reading),
-        description=f"{'SPMF' if marked or names else 'FIMI'}, a basket a line ({'; '.join(notes)})",
+        description=f"{kind}, a basket a line ({'; '.join(notes)})",
         layout="baskets",
     )
 

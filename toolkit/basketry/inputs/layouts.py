@@ -166,7 +166,8 @@ def _id_column(kind: str, free: list[str], sample: Sample) -> list[str]:
         rows = sample.only(free)
         ids = kind == "baskets" and evidence.starts_with_ids(rows) and evidence.are_distinct(cells)
         return [first] if ids and not evidence.starts_with_sizes(rows) else []
-    for name in named("tid", free):
+    plain_id = [name for name in free if name.casefold() == "id"]
+    for name in named("tid", free) or plain_id:
         if evidence.are_distinct(sample.cells(name)) or kind == "baskets":
             return [name]
         if kind == "onehot" and not evidence.are_flags([sample.cells(name)]):

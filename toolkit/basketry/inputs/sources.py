@@ -82,6 +82,9 @@ def read(catalog: Catalog, located: Located) -> Lines:
     lines = distinct_lines(engine, pairs, label)
     if reading.layout is None and lines.layout == "pairs" and lines.baskets == lines.size > 9:
         engine.warn("Every basket has one item. Check --tid, or give --layout baskets.")
+    if isinstance(target, paths.Files):
+        for first, second in engine.rows(render("load/look_alikes", lines=lines.table)):
+            engine.remark(f"Items that look alike stay apart, such as {first!r} and {second!r}.")
     return lines
 
 

@@ -37,7 +37,7 @@ class Hierarchy:
             }
         parents = []
         for child, parent in pairwise(columns):
-            pairs = read(catalog, locate(catalog, source, Reading(tid=child, item=parent)))
+            pairs = read(catalog, locate(catalog, source, Reading(child, parent, layout="pairs")))
             parents.append(render("hierarchy/parents", pairs=pairs.table))
         for level in parents[1:]:
             shared = f"select child from ({level}) group by child having count(*) > 1"
