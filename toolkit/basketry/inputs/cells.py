@@ -28,7 +28,7 @@ class Cells:
     decimal_comma: bool = False
     # The header's own words, where a column needed another name.
     labels: Mapping[str, str] = field(default_factory=dict)
-    # Whether the item columns are also held as one list, ITEMS, which may be longer.
+    # Whether the item columns are held as one list, ITEMS, in place of a column each.
     listed: bool = False
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from basketry.engine.errors import InputError, UsageError
 from basketry.engine.session import Engine
@@ -40,18 +41,19 @@ def read_delimited(engine: Engine, file: RawFile, reading: Reading) -> Cells:
     require_clear(file, dialect, layout, reading)
     warn_of_first_row(engine, dialect, layout)
     columns = dialect.columns
-    needed = needed_columns(columns, layout, reading)
+    titles = dict(zip(columns, dialect.titles, strict=True))
+    # Many item columns are far quicker as one list. A few are enough to know a repeated header.
+    few = replace(layout, items=layout.items[:3])
+    needed = needed_columns(columns, few, reading)
     # Items that reach the last column may go on beyond it in a later row.
-    listed = layout.kind == "baskets" and layout.items == columns[-len(layout.items) :]
-    listed = listed and (reading.item is None or layout.split is not None)
-    if listed:
+    open_ended = layout.kind == "baskets" and layout.items == columns[-len(layout.items) :]
+    if open_ended and (reading.item is None or layout.split is not None):
         table = _read_ragged(engine, file, dialect, layout, needed)
     else:
         table = _read_columns(engine, file, dialect, layout, needed)
-    titles = dict(zip(columns, dialect.titles, strict=True))
-    if dialect.header and (ids := [each for each in layout.keys + layout.items if titles[each]]):
+    if dialect.header and (ids := [each for each in few.keys + few.items if titles[each]]):
         # Files joined end to end bring their headers along.
-        same = " and ".join(f"{identifier(each)} = {quote(titles[each])}" for each in ids[:3])
+        same = " and ".join(f"{identifier(each)} = {quote(titles[each])}" for each in ids)
         if repeats := engine.value(f"delete from {table} where {same}"):
             engine.warn(f"Skipped {repeats:,} of the rows for repeating the header.")
     separated = [f"{separator_name(dialect.separator)}-separated"] * (not file.from_cells)
@@ -62,7 +64,7 @@ def read_delimited(engine: Engine, file: RawFile, reading: Reading) -> Cells:
         ", ".join([file.form, *separated * (dialect.width > 1), *dialect.notes()]),
         decimal_comma=dialect.separator == ";",
         labels={name: title for name, title in titles.items() if title and layout.kind == "onehot"},
-        listed=listed,
+        listed=layout.kind != "pairs",
     )
 
 
@@ -70,11 +72,15 @@ def _read_columns(
     engine: Engine, file: RawFile, dialect: Dialect, layout: Layout, needed: list[str]
 ) -> Table:
     cells = [f"{trimmed(identifier(each))} as {identifier(each)}" for each in needed]
+    if layout.kind != "pairs":
+        items = quote([identifier(each) for each in layout.items])
+        listed = f"list_transform({items}, lambda cell: {trimmed('cell')})"
+        cells += [f"{listed} as {identifier(ITEMS)}", NUMBERED]
 
     def query(source: RawFile, skip: int) -> Sql:
         return render(
             "load/delimited_cells",
-            cells=Sql(", ".join(cells + [NUMBERED] * (layout.kind != "pairs"))),
+            cells=Sql(", ".join(cells)),
             path=source.pattern,
             compression=source.compression,
             column_types=dict.fromkeys(dialect.columns, "varchar"),
@@ -85,7 +91,9 @@ def _read_columns(
     regular = _starts_regularly(file.start, dialect)
     if regular and (table := stream(engine, query(file, dialect.skip))):
         return table
-    least = 1 + max(map(dialect.columns.index, needed[:1] if layout.kind == "onehot" else needed))
+    # A spreadsheet may leave out the blank cells at the end of a one-hot row.
+    required = needed[:1] if layout.kind == "onehot" else needed + layout.items
+    least = 1 + max(map(dialect.columns.index, required))
     copy = file.rewritten(engine, _even_rows(engine, file, dialect, least))
     return engine.scratch("cells", query(copy, 0))
 

@@ -214,13 +214,15 @@ def _is_header(row: Record, below: list[Record], reading: Reading) -> bool:
     if has_usual_name(names[-1], "items"):
         return _names(row, reading, "tid") or has_usual_name(names[0], "id") or not names[0]
     slots = [name for name in names if evidence.SLOT.fullmatch(name)]
+    if not evidence.are_slots(slots):
+        return False
     # Baskets may hold "1,2,3" or "item1,item2" themselves.
     used = {cell for each in below for cell in each if cell}
     forms = sum(evidence.SLOT.fullmatch(cell) is not None for cell in used)
-    numbers = not slots or slots[0].isdecimal()
+    numbers = slots[0].isdecimal()
     alike = 2 * forms > len(used) if numbers else bool(used & {*slots})
     widest = len(names) >= max((len(unpadded(each)) for each in below), default=0)
-    return evidence.are_slots(slots) and not alike and (widest or not numbers)
+    return not alike and (widest or not numbers)
 
 
 def _starts_with_data(rows: list[Record], reading: Reading) -> bool:
