@@ -17,6 +17,7 @@ PADDING = ("NA", "NaN", "nan", "NULL", "None", "N/A")
 # Stands for a separator where cells are written as lists: ['a', 'b'] or {a,b}.
 BRACKETS = "[]"
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
+ZERO = re.compile(r"|0([.,]0+)?([eE][-+]?\d+)?")
 SLOT = re.compile(r"(?i)(item|product|article|column|col|field|unnamed:|v|x)?[ _.#-]*\d+")
 
 
@@ -33,7 +34,7 @@ def is_amount(cell: str) -> bool:
 
 
 def is_absent(cell: str) -> bool:
-    return not cell.strip("0.,") or cell.lower() in ABSENT
+    return ZERO.fullmatch(cell) is not None or cell.lower() in ABSENT
 
 
 def are_flags(columns: Sequence[Record]) -> bool:
