@@ -1,5 +1,5 @@
--- A few rows from Python, with their types stated so that none or NULL has a type too.
+-- Rows from Python, a JSON array of text for each column: long lists of literals are slow to parse.
 select
     {% for name, kind, column in columns %}
-        unnest({{ column }}::{{ kind }}[]) as {{ name }},
+        unnest(from_json({{ column }}, '["varchar"]'))::{{ kind }} as {{ name }},
     {% endfor %}

@@ -3,10 +3,5 @@ select
     named.id,
     named.length,
     vocabulary.item
-from (
-    select
-        unnest({{ ids }}::integer[]) as id,
-        unnest({{ lengths }}::integer[]) as length,
-        unnest({{ texts }}::varchar[]) as text
-) as named
+from ({{ named }}) as named
 inner join {{ vocabulary }} as vocabulary on named.text = vocabulary.text

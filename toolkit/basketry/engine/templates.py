@@ -1,5 +1,6 @@
 """SQL rendering. Every value is quoted unless it is marked as SQL."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -84,7 +85,13 @@ def render(template: str, /, **values: object) -> Sql:
 def literal_rows(columns: Mapping[str, str], rows: Sequence[Sequence[object]]) -> Sql:
     """A query for a few rows from Python, given the name and SQL type of each column."""
     typed = [
-        (identifier(name), Sql(kind), [row[place] for row in rows])
+        (identifier(name), Sql(kind), json.dumps([_as_text(row[place]) for row in rows]))
         for place, (name, kind) in enumerate(columns.items())
     ]
     return render("catalog/rows", columns=typed)
+
+
+def _as_text(value: object) -> str | None:
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        return repr(float(value))
+    return None if value is None else str(value)

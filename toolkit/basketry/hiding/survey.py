@@ -27,6 +27,7 @@ class Survey(NamedItems):
         super().__init__(engine, lines)
         self.at, self.band = at, band
         self.min_count = at.frequent.min_count(lines.baskets)
+        self._protected: dict[frozenset[frozenset[str]], Table] = {}
 
     @property
     def listing(self) -> Table | Sql:
@@ -47,10 +48,15 @@ class Survey(NamedItems):
         return [(frozenset(items), count) for items, count in rows]
 
     def protected(self, sensitive: Iterable[Collection[str]]) -> Table:
-        values = {"listing": self.listing, "min_count": self.min_count}
-        holders = render("hide/holders", members=self.members(list(sensitive)), **values)
-        subsets = render("rules/subsets", listing=Sql("protected"))
-        return self.engine.step("hide/protected", holders=holders, subsets=subsets, **values)
+        if (key := frozenset(map(frozenset, sensitive))) not in self._protected:
+            values = {"listing": self.listing, "min_count": self.min_count}
+            members = self.members(list(key))
+            holders = render("hide/holders", members=members, vocabulary=self.vocabulary, **values)
+            subsets = render("rules/subsets", listing=Sql("protected"))
+            self._protected[key] = self.engine.step(
+                "hide/protected", holders=holders, subsets=subsets, **values
+            )
+        return self._protected[key]
 
     @cached_property
     def rules(self) -> Sql | None:

@@ -20,7 +20,9 @@ def find_closed(
     engine.discard(*tree.tables)
     engine.stage(f"Finding the closed ones among {tree.nodes:,} nodes")
     paths = engine.step("mine/paths", steps=steps)
-    listing = engine.step("mine/closed", paths=paths, steps=steps, items=tree.items, maximal=maximal)
+    listing = engine.step(
+        "mine/closed", paths=paths, steps=steps, items=tree.items, maximal=maximal
+    )
     engine.discard(paths, steps)
     if listing.rows > max_rows:
         raise LimitError(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from basketry.engine.errors import UsageError, did_you_mean
 from basketry.engine.session import Engine
-from basketry.engine.templates import Sql, Table, render
+from basketry.engine.templates import Sql, Table, literal_rows, render
 from basketry.inputs.lines import Lines
 
 # Longer blocks mean fewer rows, but more empty bits on small data.
@@ -50,10 +50,8 @@ class NamedItems:
     def members(self, itemsets: Sequence[Collection[str]]) -> Table:
         """Rows of (id, length, item), where the id is the itemset's place in the list."""
         rows = [(place, len(each), text) for place, each in enumerate(itemsets) for text in each]
-        ids, lengths, texts = ([row[column] for row in rows] for column in range(3))
-        return self.engine.step(
-            "count/named_members", ids=ids, lengths=lengths, texts=texts, vocabulary=self.vocabulary
-        )
+        named = literal_rows({"id": "integer", "length": "integer", "text": "varchar"}, rows)
+        return self.engine.step("count/named_members", named=named, vocabulary=self.vocabulary)
 
     def count(self, itemsets: Sequence[Collection[str]]) -> list[int]:
         counted = _count(self.engine, self.lines, self.members(itemsets))

@@ -63,7 +63,6 @@ def forecast(catalog: Catalog, source: Source, grid: Grid, budget: Budget) -> En
         itemsets = forecaster.itemsets(cell.rate, cell.threshold)
         clean = forecaster.clean.itemsets(cell.threshold.min_count(lines.baskets))
         baskets = float(forecaster.sizes.surviving(float(cell.rate)))
-        clean_itemsets = None if clean is None else Sql(f"'{clean}'::double")
         reason = budget.reason if itemsets is None else None
         rows.append(
             (
@@ -72,7 +71,7 @@ def forecast(catalog: Catalog, source: Source, grid: Grid, budget: Budget) -> En
                 cell.min_count,
                 baskets,
                 itemsets,
-                clean_itemsets,
+                clean,
                 reason,
             )
         )
