@@ -6,7 +6,8 @@ select
     nodes.head_id,
     nodes.last_item,
     nodes.count,
-    nodes.is_perfect
+    nodes.is_perfect,
+    nodes.inherited
 from {{ level }} as nodes
 inner join {{ covers }} as head on nodes.head_id = head.id
 left join {{ covers }} as tail on nodes.tail_id = tail.id and head.block = tail.block

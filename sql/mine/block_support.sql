@@ -5,6 +5,7 @@ with counted as (
         tail_id,
         last_item,
         head_count,
+        inherited,
         sum(bit_count(cover))::bigint as count
     from ({{ candidates }})
     group by all
@@ -15,6 +16,8 @@ select
     tail_id,
     last_item,
     count,
-    count = head_count as is_perfect
+    count = head_count as is_perfect,
+    {{ length }} as length,
+    inherited
 from counted
 where count >= {{ min_count }}

@@ -1,8 +1,21 @@
 -- Apriori's join step: two frequent itemsets with the same prefix make one candidate.
 -- Its prune step: the two last items must be a frequent pair.
-with nodes as materialized (
-    select * from {{ covers }}
-    where not is_perfect
+with siblings as (
+    select
+        head_id,
+        count(*)::integer as perfect
+    from {{ level }}
+    where is_perfect
+    group by head_id
+),
+
+nodes as materialized (
+    select
+        covers.*,
+        covers.inherited + coalesce(siblings.perfect, 0) as extensions
+    from {{ covers }} as covers
+    left join siblings on covers.head_id = siblings.head_id
+    where not covers.is_perfect
 )
 
 select
@@ -10,6 +23,7 @@ select
     tail.id as tail_id,
     tail.last_item,
     head.count as head_count,
+    head.extensions as inherited,
     head.cover & tail.cover as cover
 from nodes as head
 inner join nodes as tail

@@ -12,6 +12,8 @@ select
     head.rank as head_id,
     (counted.pair % {{ stride }})::integer as last_item,
     counted.count,
-    counted.count = head.count as is_perfect
+    counted.count = head.count as is_perfect,
+    2 as length,
+    0 as inherited
 from counted
 inner join {{ items }} as head on counted.pair // {{ stride }} = head.rank

@@ -4,5 +4,7 @@ select
     0 as head_id,
     rank as last_item,
     count,
-    false as is_perfect
+    false as is_perfect,
+    1 as length,
+    0 as inherited
 from {{ items }}

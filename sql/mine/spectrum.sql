@@ -1,21 +1,32 @@
--- The nodes by length, number of perfect extensions and count. A node with e extensions, its own
--- and its ancestors', stands for 2^e itemsets, so this counts them all without listing any.
-with recursive nodes as (
+-- The rows of the tree by length, count and the perfect extensions that they may be joined by.
+-- A row with e of those stands for 2^e itemsets, so this counts them all without listing any.
+with perfect as materialized (
     select
-        node,
+        head_id,
+        length,
+        inherited,
         count,
-        1 as length,
-        left_out as extensions
-    from {{ steps }}
-    where from_node = 0
-    union all
+        count(*) as siblings
+    from ({{ tree }})
+    where is_perfect
+    group by all
+),
+
+kinds as (
     select
-        steps.node,
-        steps.count,
-        nodes.length + 1 as length,
-        nodes.extensions + steps.left_out as extensions
-    from nodes
-    inner join {{ steps }} as steps on nodes.node = steps.from_node and steps.passed = 0
+        tree.length,
+        tree.inherited + coalesce(perfect.siblings, 0) as extensions,
+        tree.count
+    from ({{ tree }}) as tree
+    left join perfect on tree.head_id = perfect.head_id
+    where not tree.is_perfect
+    union all
+    -- A perfect extension may be joined by those of its siblings that come before it.
+    select
+        length,
+        inherited + unnest(range(siblings)) as extensions,
+        count
+    from perfect
 )
 
 select
@@ -23,5 +34,5 @@ select
     extensions,
     if({{ by_count }}, count, 0) as count,
     count(*) as nodes
-from nodes
+from kinds
 group by all

@@ -13,6 +13,8 @@ select
     last_item,
     count,
     count = head_count as is_perfect,
+    {{ length }} as length,
+    inherited,
     cover
 from counted
 where count >= {{ min_count }}

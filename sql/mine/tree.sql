@@ -7,6 +7,8 @@
         head_id,
         last_item,
         count,
-        is_perfect
+        is_perfect,
+        length,
+        inherited
     from {{ level }}
 {% endfor %}

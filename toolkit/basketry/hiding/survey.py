@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 from basketry.engine.errors import LimitError
@@ -86,5 +85,4 @@ class Survey(NamedItems):
             ) from error
 
     def _mine(self, min_count: int, max_rows: int) -> Itemsets:
-        found = find_itemsets(self.engine, self.lines, min_count, max_rows=max_rows, flags=False)
-        return replace(found, listing=self.engine.scratch("listing", f"from {found.listing}"))
+        return find_itemsets(self.engine, self.lines, min_count, max_rows=max_rows, flags=False)

@@ -17,7 +17,6 @@ def find_closed(
 ) -> Itemsets:
     tree = search(engine, lines, min_count, max_nodes=max_nodes)
     steps = tree.steps()
-    engine.discard(*tree.tables)
     engine.stage(f"Finding the closed ones among {tree.nodes:,} nodes")
     paths = engine.step("mine/paths", steps=steps)
     listing = engine.step(

@@ -99,6 +99,8 @@ def mine(
         engine.warn("No itemset is frequent in any group: lower the minimum.")
     elif not found.size:
         remark_on_nothing(engine, lines, threshold.min_count(lines.baskets))
+    if request.rules.min_confidence is not None:
+        found = found.kept(engine)
     rules = miner.rules(found, max_rows)
     if rules and request.shown != "true":
         engine.remark(

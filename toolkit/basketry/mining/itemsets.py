@@ -54,8 +54,17 @@ class Itemsets:
         cls, tree: Tree, steps: Table, spectrum: Spectrum, baskets: int, flags: bool
     ) -> "Itemsets":
         tree.engine.stage(f"Listing {spectrum.total():,} itemsets")
-        listing = tree.unfold(steps, spectrum.longest(), flags)
+        listing: Table | Sql = tree.unfold(steps, spectrum.longest(), flags)
+        # A listing with flags is often read just once, to be stored.
+        if not flags:
+            listing = tree.engine.scratch("listing", f"from {listing}")
         return cls(listing, spectrum.total(), spectrum.longest(), baskets, spectrum.certain_rules())
+
+    def kept(self, engine: Engine) -> "Itemsets":
+        """The same in a table, for work that reads them more than once."""
+        if isinstance(self.listing, Table):
+            return self
+        return replace(self, listing=engine.scratch("listing", f"from {self.listing}"))
 
     def down_to(self, min_count: int) -> "Itemsets":
         """Those with at least a higher count. `size` and `longest` become upper bounds."""
@@ -128,11 +137,10 @@ def find_itemsets(
         if error.at_least > max_rows:
             raise refuse(f"at least {error.at_least:,}") from None
         raise
-    steps = tree.steps()
-    spectrum = tree.spectrum(steps=steps)
+    spectrum = tree.spectrum()
     if (size := spectrum.total()) > max_rows:
         raise refuse(f"{size:,}")
-    return Itemsets.unfolded(tree, steps, spectrum, lines.baskets, flags)
+    return Itemsets.unfolded(tree, tree.steps(), spectrum, lines.baskets, flags)
 
 
 def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:

@@ -1,13 +1,13 @@
 """Association rules, a level for each size of consequent."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import LimitError
 from basketry.engine.session import Engine
 from basketry.engine.shares import percent
-from basketry.engine.templates import Sql, Table, render
+from basketry.engine.templates import Sql, render
 from basketry.mining.itemsets import MAX_ROWS, Itemsets
 
 
@@ -38,8 +38,7 @@ def find_rules(
     if max_consequent is None:
         check(found.certain_rules)
     engine.stage("Deriving rules")
-    if not isinstance(found.listing, Table):
-        found = replace(found, listing=engine.scratch("listing", f"from {found.listing}"))
+    found = found.kept(engine)
     longest = found.longest
     fits_64_bits = found.baskets * min_confidence.denominator < 2**63
     candidates = render("rules/single_candidates", subsets=found.subsets())

@@ -111,8 +111,12 @@ class _Apriori:
             length += 1
             engine.stage(f"Counting itemsets of {length} items ({self.tree.nodes:,} found)")
             pairs = render("mine/tree", levels=self.pairs) if self.pairs and length == 3 else None
-            candidates = self._render("candidates", covers=covers, pairs=pairs, in_blocks=in_blocks)
-            counted = self._step("block_support" if in_blocks else "support", candidates=candidates)
+            candidates = self._render(
+                "candidates", level=level, covers=covers, pairs=pairs, in_blocks=in_blocks
+            )
+            counted = self._step(
+                "block_support" if in_blocks else "support", candidates=candidates, length=length
+            )
             parents, covers = covers, self._numbered(counted)
             heavy = not in_blocks and counted.rows * bits > KEPT_COVER_BITS
             level = self._add_level(counted, copy=heavy)

@@ -33,42 +33,38 @@ class Tree:
     tables: list[Table] = field(default_factory=list)
 
     def steps(self) -> Table:
+        """The tree in the form that is unfolded. Its levels are gone afterwards."""
         tree = render("mine/tree", levels=self.levels)
-        return self.engine.step("mine/steps", tree=tree, items=self.items)
+        steps = self.engine.step("mine/steps", tree=tree, items=self.items)
+        self.engine.discard(*self.tables)
+        return steps
 
-    def spectrum(self, by_count: bool = False, steps: Table | None = None) -> Spectrum:
-        walked = steps or self.steps()
-        rows = self.engine.rows(render("mine/spectrum", steps=walked, by_count=by_count))
-        if not steps:
-            self.engine.discard(walked)
+    def spectrum(self, by_count: bool = False) -> Spectrum:
+        tree = render("mine/tree", levels=self.levels)
+        rows = self.engine.rows(render("mine/spectrum", tree=tree, by_count=by_count))
         return Spectrum(rows, self.max_length)
 
     def discard(self) -> None:
         self.engine.discard(self.items, *self.tables)
 
     def unfold(self, steps: Table, longest: int, flags: bool) -> Sql:
-        """A bracketed query for every itemset. It reads scratch tables."""
-        engine = self.engine
-        engine.discard(*self.tables)
-        levels = [engine.step("mine/unfold_first", steps=steps)]
-        for length in range(2, longest + 1):
-            # DuckDB hashes the smaller side, and scans the other.
-            shorter = levels[-1]
-            scans_steps = MIN_SHARED_ROWS < shorter.rows < steps.rows
-            longer = engine.step(
-                "mine/unfold",
-                shorter=shorter if shorter.rows < steps.rows else shared_out(shorter),
-                steps=shared_out(steps) if scans_steps else steps,
-                places=range(1, length + 1),
-            )
-            levels.append(longer)
-        engine.discard(steps)
+        """A bracketed query for every itemset. It does the work each time that it is read."""
+        levels = [Sql(f"length{length}") for length in range(1, max(1, longest) + 1)]
+        queries = [render("mine/unfold_first", steps=steps)]
+        queries += [
+            render("mine/unfold", shorter=shorter, steps=steps, places=range(1, length + 1))
+            for length, shorter in enumerate(levels[:-1], start=2)
+        ]
         listings = (self._listing(levels, length, flags) for length in range(1, len(levels) + 1))
-        coded = Sql("\nunion all\n".join(listings))
+        coded = render(
+            "mine/unfolded",
+            levels=zip(levels, queries, strict=True),
+            listings=Sql("\nunion all\n".join(listings)),
+        )
         listing = render("mine/decoded", coded=coded, items=self.items) if self.recoded else coded
         return Sql(f"({listing})")
 
-    def _listing(self, levels: list[Table], length: int, flags: bool) -> Sql:
+    def _listing(self, levels: list[Sql], length: int, flags: bool) -> Sql:
         values = {"level": levels[length - 1], "length": length, "codes": _codes(length)}
         if not flags:
             return render("mine/listing", **values)

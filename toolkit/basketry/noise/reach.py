@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from basketry.engine.errors import LimitError
 from basketry.engine.session import Engine
 from basketry.engine.shares import optional_number
-from basketry.engine.templates import Table, render
+from basketry.engine.templates import render
 from basketry.inputs.lines import Lines
 from basketry.mining.itemsets import Itemsets, row_limit
 from basketry.mining.search import search
@@ -59,7 +59,6 @@ class Reach:
     lowest: int | None = None
     tree: Tree | None = None
     spectrum: Spectrum = field(default_factory=lambda: Spectrum([]))
-    steps: Table | None = None
 
     @classmethod
     def mine(cls, engine: Engine, lines: Lines, counts: Iterable[int], budget: Budget) -> "Reach":
@@ -80,9 +79,7 @@ class Reach:
         if not best:
             return cls(lines, budget)
         count, tree = best
-        steps = tree.steps()
-        engine.discard(*tree.tables)
-        return cls(lines, budget, count, tree, tree.spectrum(by_count=True, steps=steps), steps)
+        return cls(lines, budget, count, tree, tree.spectrum(by_count=True))
 
     def reaches(self, count: int) -> bool:
         return self.lowest is not None and count >= self.lowest
@@ -94,8 +91,8 @@ class Reach:
         return self.reaches(count) and self.spectrum.total(count) <= self.budget.rows
 
     def listing(self, count: int) -> Itemsets:
-        """The itemsets down to a count that can be listed, without their flags."""
+        """The itemsets down to a count that can be listed, without their flags. Ask only once."""
         assert self.tree
         engine, spectrum = self.tree.engine, self.spectrum.down_to(count)
-        steps = engine.scratch("steps", f"from {self.steps} where count >= {count}")
+        steps = engine.scratch("steps", f"from {self.tree.steps()} where count >= {count}")
         return Itemsets.unfolded(self.tree, steps, spectrum, self.lines.baskets, flags=False)
