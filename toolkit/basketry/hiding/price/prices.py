@@ -26,7 +26,7 @@ LAST_PATIENCE = 3.0
 # The share of the rounds before any is given up.
 HOPEFUL_SHARE = 0.06
 # How fast a curve's level follows its itemset's room: speed against swinging.
-LEARNING_RATE = 0.9
+LEARNING_RATE = 0.7
 LARGEST_STEP = 1.5
 # The room that a protected itemset aims for: safety against waste.
 SPARE_ROOM = 0.5
