@@ -4,12 +4,16 @@ with rules as materialized (
     where len(consequent) = 1
 ),
 
-antecedents as (
-    select distinct antecedent from rules
+antecedents as materialized (
+    select
+        antecedent,
+        row_number() over () as id
+    from (select distinct antecedent from rules)
 ),
 
 members as (
     select
+        id,
         antecedent,
         unnest(antecedent) as item
     from antecedents
@@ -41,11 +45,12 @@ popularity as (
 -- An antecedent is tried only on the baskets that hold its rarest item.
 anchors as (
     select
+        members.id,
         members.antecedent,
         arg_min(members.item, coalesce(popularity.baskets, 0)) as item
     from members
     left join popularity on members.item = popularity.item
-    group by members.antecedent
+    group by members.id, members.antecedent
 ),
 
 baskets as (
@@ -59,12 +64,18 @@ baskets as (
 matches as (
     select
         lines.tid,
-        baskets.items,
-        anchors.antecedent
+        anchors.id
     from lines
     inner join baskets on lines.tid = baskets.tid
     inner join anchors on lines.item = anchors.item
-    where len(anchors.antecedent) = 1 or list_has_all(baskets.items, anchors.antecedent)
+    -- list_has_all builds a set for each row, so the two ends of an antecedent are tried first.
+    where
+        case
+            when not list_contains(baskets.items, anchors.antecedent[1]) then false
+            when not list_contains(baskets.items, anchors.antecedent[-1]) then false
+            when len(anchors.antecedent) <= 2 then true
+            else list_has_all(baskets.items, anchors.antecedent)
+        end
 ),
 
 ranked_rules as materialized (
@@ -75,14 +86,31 @@ ranked_rules as materialized (
     from rules
 ),
 
-best as (
+conclusions as materialized (
+    select
+        antecedents.id,
+        ranked_rules.item,
+        ranked_rules.place
+    from ranked_rules
+    inner join antecedents on ranked_rules.antecedent = antecedents.antecedent
+),
+
+offers as (
     select
         matches.tid,
-        min(ranked_rules.place) as place
+        conclusions.item,
+        min(conclusions.place) as place
     from matches
-    inner join ranked_rules on matches.antecedent = ranked_rules.antecedent
-    where not list_contains(matches.items, ranked_rules.item)
-    group by matches.tid, ranked_rules.item
+    inner join conclusions on matches.id = conclusions.id
+    group by matches.tid, conclusions.item
+),
+
+best as (
+    select
+        offers.tid,
+        offers.place
+    from offers
+    anti join lines on offers.tid = lines.tid and offers.item = lines.item
 ),
 
 suggestions as (
