@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench bench-hiding hiding-figures bench-noise noise-figures
+.PHONY: demo test lint bench bench-rules bench-commands bench-hiding hiding-figures bench-noise noise-figures
 
 demo: $(VENV)/.installed
 	$(BIN)/basketry demo
@@ -20,6 +20,12 @@ lint: $(VENV)/.installed-lint
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/mining.py $(ARGS)
+
+bench-rules: $(VENV)/.installed-bench
+	$(BIN)/python benchmarks/rules.py $(ARGS)
+
+bench-commands: $(VENV)/.installed
+	$(BIN)/python benchmarks/commands.py $(ARGS)
 
 bench-hiding: $(VENV)/.installed
 	$(BIN)/python benchmarks/hiding.py $(ARGS)

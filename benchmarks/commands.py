@@ -84,7 +84,7 @@ def as_process(command: str, arguments: list[str], options: dict) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baskets", type=int, default=50_000, help="the smaller size")
+    parser.add_argument("--baskets", type=int, default=20_000, help="the smaller size")
     parser.add_argument("--only", default="", help="steps whose label holds this")
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)
