@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench bench-rules bench-commands bench-hiding hiding-figures bench-noise noise-figures
+.PHONY: demo test lint bench bench-rules bench-commands bench-scale bench-hiding hiding-figures bench-noise noise-figures
 
 demo: $(VENV)/.installed
 	$(BIN)/basketry demo
@@ -26,6 +26,9 @@ bench-rules: $(VENV)/.installed-bench
 
 bench-commands: $(VENV)/.installed
 	$(BIN)/python benchmarks/commands.py $(ARGS)
+
+bench-scale: $(VENV)/.installed
+	$(BIN)/python benchmarks/scale.py $(ARGS)
 
 bench-hiding: $(VENV)/.installed
 	$(BIN)/python benchmarks/hiding.py $(ARGS)

@@ -1,5 +1,6 @@
 -- An itemset's cover is a string of bits, one for each basket that it could be in. It is made at
 -- a constant length, then cut to that of its first item's baskets. A very long one comes in blocks.
+-- Each piece of the baskets has blocks of its own.
 with covers as (
     {% for bits, occurrences in tiers %}
         {% if not loop.first %}union all{% endif %}
@@ -7,7 +8,7 @@ with covers as (
         select
             id,
             {% if in_blocks %}
-                basket // {{ bits }} as block,
+                basket // {{ bits }} * {{ pieces }} + {{ piece }} as block,
                 bitstring_agg(basket % {{ bits }}, 0, {{ bits }} - 1) as cover
             {% else %}
                 bitstring_agg(basket, 0, {{ bits }} - 1) as cover

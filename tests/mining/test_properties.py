@@ -28,6 +28,9 @@ PLANS = {
     "sparse": Plan(dense=False),
     "sparse, in blocks": Plan(dense=False, block_bits=8),
     "sparse, batched": Plan(dense=False, block_bits=64, batch_pairs=1),
+    "dense, in pieces": Plan(dense=True, block_bits=8, pieces=3),
+    "sparse, in pieces": Plan(dense=False, block_bits=8, pieces=3),
+    "sparse, in pieces, batched": Plan(dense=False, block_bits=64, batch_pairs=1, pieces=2),
 }
 CONFIDENCES = st.sampled_from(["0", "1/3", "1/2", "2/3", "0.75", "0.9", "1"]).map(Fraction)
 CAPS = st.integers(1, 4)

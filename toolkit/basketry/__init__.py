@@ -9,6 +9,7 @@ from basketry.engine.errors import (
     HidingError,
     InputError,
     LimitError,
+    ResourceError,
     UsageError,
 )
 
@@ -42,6 +43,7 @@ __all__ = [
     "Mining",
     "Noise",
     "Recovery",
+    "ResourceError",
     "Study",
     "UsageError",
     "Verification",

@@ -7,8 +7,8 @@ from pathlib import Path
 import duckdb
 
 from basketry.engine.catalog import LINE_KINDS, Catalog
-from basketry.engine.connection import expand_home, explain
-from basketry.engine.errors import DatabaseError, UsageError, did_you_mean
+from basketry.engine.connection import expand_home, explain, failure
+from basketry.engine.errors import UsageError, did_you_mean
 from basketry.engine.session import Engine
 from basketry.hiding.releases import record_export
 from basketry.inputs.paths import find_files
@@ -103,9 +103,9 @@ def sql(engine: Engine, query: str) -> duckdb.DuckDBPyRelation | None:
         return engine.connection.sql(_without_ending(query))
     except duckdb.Error as error:
         wrong_call = duckdb.ParserException | duckdb.BinderException | duckdb.CatalogException
-        raise (UsageError if isinstance(error, wrong_call) else DatabaseError)(
-            explain(error)
-        ) from error
+        if isinstance(error, wrong_call):
+            raise UsageError(explain(error)) from error
+        raise failure(error) from error
 
 
 def _without_ending(query: str) -> str:

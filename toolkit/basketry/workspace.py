@@ -15,6 +15,7 @@ class Workspace(DataMethods, MiningMethods, NoiseMethods, HidingMethods, ReportM
     """Market-basket analysis in one DuckDB database.
 
     `database` is a connection, which is borrowed and never closed; a path; or nothing, for memory.
+    `memory_limit`, `threads` and `spill_dir` bound a database that is not borrowed.
     `trace` is called with each SQL statement. `progress` is called with the stage of the work and,
     if it is known, the share of the running statement that is done.
     """

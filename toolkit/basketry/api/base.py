@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from basketry.engine.catalog import Catalog
 from basketry.engine.connection import Database
+from basketry.engine.resources import Resources
 from basketry.engine.session import Engine, Progress, Trace
 from basketry.inputs.lines import Source
 from basketry.inputs.reading import Reading
@@ -36,10 +37,14 @@ class Base:
         self,
         database: Database = None,
         *,
+        memory_limit: str | None = None,
+        threads: int | None = None,
+        spill_dir: FilePath | None = None,
         trace: Trace | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self._engine = Engine(database, trace, progress)
+        resources = Resources.parse(memory_limit, threads, spill_dir)
+        self._engine = Engine(database, trace, progress, resources)
         self.connection = self._engine.connection
         try:
             self._catalog = Catalog(self._engine)

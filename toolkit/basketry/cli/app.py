@@ -71,6 +71,7 @@ def _run(action: Action, options: dict[str, Any], stores: bool) -> None:
     from basketry.workspace import Workspace
 
     database = options.pop("db")
+    limits = {name: options.pop(name, None) for name in ("memory_limit", "threads", "spill_dir")}
     printer = Printer(options.pop("format"))
     trace = (lambda sql: printer.say(f"{sql};\n")) if options.pop("show_sql", False) else None
     log = logging.getLogger("basketry")
@@ -79,7 +80,7 @@ def _run(action: Action, options: dict[str, Any], stores: bool) -> None:
     if not stores and not expand_home(database).exists():
         database = None
     try:
-        with Workspace(database, trace=trace, progress=printer.progress) as workspace:
+        with Workspace(database, trace=trace, progress=printer.progress, **limits) as workspace:
             printer.connection = workspace.connection
             action(workspace, printer, options)
             sys.stdout.flush()
@@ -89,6 +90,11 @@ def _run(action: Action, options: dict[str, Any], stores: bool) -> None:
     except (BasketryError, duckdb.Error, OSError) as error:
         printer.say(f"Error: {explain(error) if isinstance(error, duckdb.Error) else error}")
         raise typer.Exit(getattr(error, "exit_code", 1)) from None
+    except MemoryError:
+        printer.say(
+            "Error: The machine's memory ran out. Lower --memory-limit, or do less at once."
+        )
+        raise typer.Exit(1) from None
     except (KeyboardInterrupt, RuntimeError) as error:
         # DuckDB reports a Ctrl-C of its own as a RuntimeError.
         if isinstance(error, RuntimeError) and "interrupt" not in str(error).lower():

@@ -70,5 +70,8 @@ ASCENDING = flag("ascending", "Lowest first.")
 COMMON = (
     option("db", "PATH", "The database; :memory: leaves no file.", default="baskets.duckdb"),
     option("format", "table|csv|json", "Only a table cuts rows.", Format, Format.TABLE),
+    option("memory-limit", "SIZE", "DuckDB's memory, such as 2GB (default 80% of the machine's)."),
+    option("threads", "N", "DuckDB's threads (default one for each core).", int),
+    option("spill-dir", "FOLDER", "Where work that does not fit in memory goes."),
     flag("show-sql", "Print each SQL statement to stderr as it runs."),
 )

@@ -36,6 +36,10 @@ class DatabaseError(BasketryError):
         self.statement = statement
 
 
+class ResourceError(DatabaseError):
+    """Memory or disk space ran out."""
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence, with a leading space, that offers near matches; empty if there are none."""
     by_folded = {each.casefold(): each for each in known}

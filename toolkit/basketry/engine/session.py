@@ -3,16 +3,18 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from typing import Any, TypeVar
 
 import duckdb
 
-from basketry.engine.connection import Database, connect, explain
-from basketry.engine.errors import DatabaseError, LimitError
+from basketry.engine.connection import Database, connect, failure
+from basketry.engine.errors import DatabaseError, LimitError, UsageError
+from basketry.engine.resources import DEFAULTS, Resources, parse_size
 from basketry.engine.templates import Sql, Table, render
 
 log = logging.getLogger("basketry")
@@ -31,16 +33,26 @@ class Engine:
     """One connection, owned or borrowed. Work happens inside `job()`."""
 
     def __init__(
-        self, database: Database, trace: Trace | None = None, progress: Progress | None = None
+        self,
+        database: Database,
+        trace: Trace | None = None,
+        progress: Progress | None = None,
+        resources: Resources = DEFAULTS,
     ) -> None:
         if isinstance(database, duckdb.DuckDBPyConnection):
+            if resources != DEFAULTS:
+                raise UsageError(
+                    "A borrowed connection keeps its own limits. Leave out memory_limit, threads "
+                    "and spill_dir, and SET memory_limit, threads or temp_directory on it."
+                )
             self.connection, self.borrowed = database, True
         else:
-            self.connection, self.borrowed = connect(database), False
-            self.connection.execute(
-                f"set enable_progress_bar = {progress is not None};"
-                "set enable_progress_bar_print = false"
-            )
+            settings = resources.settings(in_memory=str(database or ":memory:") == ":memory:")
+            settings += [
+                f"set enable_progress_bar = {progress is not None}",
+                "set enable_progress_bar_print = false",
+            ]
+            self.connection, self.borrowed = connect(database, settings), False
         self.remarks: list[str] = []
         self._trace, self._progress = trace, progress
         self._stage = self._topic = ""
@@ -80,7 +92,7 @@ class Engine:
         try:
             return self.connection.sql(query)
         except duckdb.Error as error:
-            raise DatabaseError(explain(error), query) from error
+            raise failure(error, query) from error
 
     def keep(self, query: str) -> duckdb.DuckDBPyRelation:
         """A query's rows in Python's memory, where they outlive the job's scratch tables."""
@@ -100,6 +112,13 @@ class Engine:
         self._scratch.add(Table("temp", "main", name))
         rows = self.value(f"create temporary table {name} as\n{query}")
         return Table("temp", "main", name, rows)
+
+    def gather(self, label: str, queries: Iterable[str]) -> Table:
+        """A scratch table of several queries' rows. Each has the memory to itself as it runs."""
+        each = iter(queries)
+        table = self.scratch(label, next(each))
+        added = sum(self.value(f"insert into {table}\n{query}") for query in each)
+        return replace(table, rows=table.rows + added)
 
     def discard(self, *tables: Table) -> None:
         """Drop scratch tables early, to free their memory. Other tables are left alone."""
@@ -210,6 +229,12 @@ class Engine:
         )
 
     @property
+    def memory_limit(self) -> int:
+        """The connection's own, in bytes."""
+        ask = "select current_setting('memory_limit')"
+        return parse_size(self.remembered(ask, lambda: self.value(ask)))
+
+    @property
     def seconds(self) -> float:
         """The time that this job has taken so far."""
         return time.perf_counter() - self._started
@@ -264,7 +289,7 @@ class Engine:
                     self._progress(self._stage, percent / 100 if percent > 0 else None)
             return running.result()
         except duckdb.Error as error:
-            raise DatabaseError(explain(error), statement) from error
+            raise failure(error, statement) from error
         finally:
             while not running.done():
                 with suppress(KeyboardInterrupt):

@@ -1,9 +1,10 @@
 """Reading a file, or the parts of one, whatever the format."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from basketry.engine.errors import DatabaseError, InputError, UsageError
+from basketry.engine.errors import DatabaseError, InputError, ResourceError, UsageError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, quote
 from basketry.inputs.cells import pairs_of_cells
@@ -48,16 +49,27 @@ def read_files(engine: Engine, files: Files, reading: Reading) -> Pairs:
     return replace(pairs, description=several + pairs.description)
 
 
+@contextmanager
+def reading_errors(
+    what: str, cure: str = "Check that it is whole and still there, and any --where."
+) -> Iterator[None]:
+    """Blame a failure on the file that is being read, unless the machine is at fault."""
+    try:
+        yield
+    except ResourceError:
+        raise
+    except DatabaseError as error:
+        raise InputError(f"Cannot read {what}: {error} {cure}") from error
+
+
 def _is_parquet(file: RawFile) -> bool:
     return file.head.startswith(b"PAR1") or file.extension == ".parquet"
 
 
 def _read_typed(engine: Engine, name: str, kind: str, rows: Sql, reading: Reading) -> Pairs:
-    try:
+    cure = "Export it again." if kind == "Parquet" else "Open it with --db, and name a table."
+    with reading_errors(f"{name} as {kind}", cure):
         pairs = read_table(engine, rows, reading)
-    except DatabaseError as error:
-        cure = "Export it again." if kind == "Parquet" else "Open it with --db, and name a table."
-        raise InputError(f"Cannot read {name} as {kind}: {error} {cure}") from error
     return replace(pairs, description=f"{kind}, {pairs.description}")
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from basketry.engine.errors import DatabaseError, InputError
+from basketry.engine.errors import DatabaseError, InputError, ResourceError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, identifier, quote, render
 from basketry.inputs.cells import Cells, needed_columns
@@ -25,6 +25,8 @@ def read_objects(engine: Engine, file: RawFile, reading: Reading) -> Cells:
         copy = file.rewritten(engine, file.lines(newline=None))
         try:
             objects = engine.scratch("objects", _objects_query(copy))
+        except ResourceError:
+            raise
         except DatabaseError as error:
             reason = str(error).replace(str(copy.path), file.name)
             raise InputError(f"{file.name} is not valid JSON: {reason}") from error

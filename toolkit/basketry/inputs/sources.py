@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -79,7 +80,8 @@ def read(catalog: Catalog, located: Located) -> Lines:
     else:
         pairs = read_frame(engine, target, reading)
     engine.remark(f"Read {label} as {pairs.description}.")
-    lines = distinct_lines(engine, pairs, label)
+    with files.reading_errors(label) if isinstance(target, paths.Files) else nullcontext():
+        lines = distinct_lines(engine, pairs, label)
     if reading.layout is None and lines.layout == "pairs" and lines.baskets == lines.size > 9:
         engine.warn("Every basket has one item. Check --tid, or give --layout baskets.")
     if isinstance(target, paths.Files):

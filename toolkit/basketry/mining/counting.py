@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from basketry.engine.errors import UsageError, did_you_mean
+from basketry.engine.pieces import cut_to_fit
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, literal_rows, render
 from basketry.inputs.lines import Lines
@@ -22,7 +23,16 @@ def count_itemsets(engine: Engine, lines: Lines, itemsets: Table | Sql) -> Table
 
 def _count(engine: Engine, lines: Lines, members: Table | Sql) -> Table:
     bits = max(1, min(BLOCK_BITS, lines.baskets))
-    return engine.step("count/itemsets", lines=lines.table, members=members, bits=bits)
+    pieces = cut_to_fit(engine, lines.table, lines.size)
+    counts = engine.gather(
+        "counts",
+        (render("count/itemsets", lines=piece, members=members, bits=bits) for piece in pieces),
+    )
+    if len(pieces) == 1:
+        return counts
+    return engine.scratch(
+        "counts", f"select id, sum(count)::bigint as count from {counts} group by id"
+    )
 
 
 def require_known_items(

@@ -1,13 +1,21 @@
-"""Choosing how to count, from the frequent items' counts. The result is the same either way."""
+"""Choosing how to count, from the items' counts and the memory limit. The result is the same."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from basketry.engine.pieces import piece_count
+from basketry.engine.resources import parse_size
 from basketry.engine.session import Engine
 from basketry.engine.templates import Table
+from basketry.inputs.lines import Lines
 
 WORD_BITS = 64
 # A longer cover is cut into blocks, since DuckDB holds 2,048 values at a time.
 BLOCK_BITS = 65_536
+# The memory allowed for each bit of a block: a join holds many such sets of 2,048 at once.
+BYTES_PER_BLOCK_BIT = 32_768
+# In pieces, each item's last block in each piece is part empty, so blocks are short.
+PIECE_BLOCK_BITS = 4_096
 
 # Rough costs in nanoseconds. Only their ratios matter.
 SPARSE_LINE_COST = 200
@@ -17,6 +25,8 @@ DENSE_WORD_COST = 25
 
 # The pairs that one batch of first items holds in memory. Fewer means more passes.
 BATCH_PAIRS = 100_000_000
+# The memory allowed for each of those pairs, with its share of the covers.
+BYTES_PER_PAIR = 40
 
 
 @dataclass(frozen=True)
@@ -25,10 +35,40 @@ class Plan:
     dense: bool
     block_bits: int = BLOCK_BITS
     batch_pairs: int = BATCH_PAIRS
+    # Lines that do not fit in memory are worked through in so many pieces of whole baskets.
+    pieces: int = 1
+
+    @property
+    def batch_bytes(self) -> int:
+        """The covers that one batch may make at once. Each thread holds a copy as they grow."""
+        return self.batch_pairs * 2
 
 
-def choose_plan(engine: Engine, items: Table, baskets: int) -> Plan:
-    lines = engine.value(f"select sum(count) from {items}")
-    sparse_cost = lines * (SPARSE_LINE_COST + SPARSE_PAIR_COST * lines / baskets / 2)
+def choose_plan(engine: Engine, items: Table, lines: Lines) -> Plan:
+    size, limit = engine.row(f"select sum(count), current_setting('memory_limit') from {items}")
+    baskets, memory = lines.baskets, parse_size(limit)
+    sparse_cost = size * (SPARSE_LINE_COST + SPARSE_PAIR_COST * size / baskets / 2)
     dense_cost = items.rows**2 / 2 * baskets / WORD_BITS * DENSE_WORD_COST
-    return Plan(dense=dense_cost < sparse_cost)
+    pieces = piece_count(size, memory)
+    most_bits = BLOCK_BITS if pieces == 1 else PIECE_BLOCK_BITS
+    return Plan(
+        dense=dense_cost < sparse_cost,
+        block_bits=min(most_bits, (1 + memory // BYTES_PER_BLOCK_BIT // WORD_BITS) * WORD_BITS),
+        batch_pairs=min(BATCH_PAIRS, memory // BYTES_PER_PAIR),
+        pieces=pieces,
+    )
+
+
+def ranges(weights: list[tuple[int, int]], most: int) -> Iterator[tuple[int, int]]:
+    """Cut rows of (rank, weight), highest rank first, into ranges of at most a given weight.
+
+    A rank that is too heavy by itself gets a range of its own.
+    """
+    first = last = held = 0
+    for rank, weight in weights:
+        if held and held + weight > most:
+            yield first, last
+            held = 0
+        first, last, held = rank, last if held else rank, held + weight
+    if held:
+        yield first, last

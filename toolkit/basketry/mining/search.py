@@ -1,14 +1,15 @@
 """Apriori, level by level. The statements in sql/mine do the work; this decides which is next."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from basketry.engine.errors import LimitError
+from basketry.engine.pieces import cut
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
-from basketry.mining.plan import Plan, choose_plan
+from basketry.mining.plan import Plan, choose_plan, ranges
 from basketry.mining.tree import Tree, shared_out
 
 # Nodes are itemsets with their perfect extensions folded away: the true measure of a search.
@@ -51,10 +52,12 @@ def search(
     roots = Sql(f"({render('mine/single_items', items=items)})")
     tree = Tree(engine, items, recoded, max_length, [roots], items.rows)
     if items.rows > 1 and max_length != 1:
-        plan = plan or choose_plan(engine, items, lines.baskets)
+        plan = plan or choose_plan(engine, items, lines)
         apriori = _Apriori(tree, plan, min_count, max_nodes, after_level)
         if plan.dense:
             apriori.from_item_covers(lines)
+        elif plan.pieces > 1:
+            apriori.from_pairs_in_pieces(lines)
         else:
             apriori.from_pairs(lines)
     return tree
@@ -71,8 +74,12 @@ class _Apriori:
     pairs: list[Sql] = field(default_factory=list)
 
     def from_item_covers(self, lines: Lines) -> None:
-        occurrences = self._render("item_baskets", lines=lines.table)
-        self._climb(self.tree.levels[0], 1, [(lines.baskets, occurrences)])
+        pieces = cut(lines.table, self.plan.pieces)
+        occurrences = [self._render("item_baskets", lines=piece) for piece in pieces]
+        if len(pieces) == 1:
+            self._climb(self.tree.levels[0], 1, [(lines.baskets, occurrences[0])])
+        else:
+            self._climb_in_pieces(self.tree.levels[0], 1, occurrences)
 
     def from_pairs(self, lines: Lines) -> None:
         engine = self.tree.engine
@@ -97,16 +104,64 @@ class _Apriori:
             engine.discard(members, occurrences)
         engine.discard(table)
 
+    def from_pairs_in_pieces(self, lines: Lines) -> None:
+        """One pass over the pieces counts the pairs, and another makes their covers."""
+        engine, plan = self.tree.engine, self.plan
+        engine.stage("Counting pairs")
+        pieces = [self._step("baskets", lines=piece) for piece in cut(lines.table, plan.pieces)]
+        for piece in pieces:
+            self._weigh(piece)
+        pairs = " union all ".join(
+            f"({self._render('basket_pairs', baskets=shared_out(piece))})" for piece in pieces
+        )
+        counted = self._step("pairs", occurrences=Sql(f"({pairs})"))
+        self.pairs.append(level := self._add_level(counted))
+        if self._goes_on(level, counted.rows, 2):
+            sizes = self._render(
+                "covers_by_item", level=level, pieces=plan.pieces, bits=plan.block_bits
+            )
+            for first, last in ranges(engine.rows(sizes), plan.batch_bytes):
+                self._climb_in_pieces(level, 2, self._pair_baskets(level, pieces, first, last))
+        engine.discard(*pieces)
+
+    def _pair_baskets(
+        self, level: Sql, pieces: list[Table], first: int, last: int
+    ) -> Iterator[Sql]:
+        """A query for each piece, which holds until the next is asked for."""
+        for piece in pieces:
+            baskets = shared_out(piece, "rowid as basket_id, ranks")
+            members = self._step("members", baskets=baskets, first=first, last=last)
+            pairs = self._render("occurrences", members=shared_out(members), baskets=baskets)
+            yield self._render(
+                "pair_baskets", level=level, occurrences=Sql(f"({pairs})"), first=first, last=last
+            )
+            self.tree.engine.discard(members)
+
+    def _climb_in_pieces(self, level: Sql, length: int, pieces: Iterable[Sql]) -> None:
+        """Go up from a level, given a query for its itemsets' baskets in each piece."""
+        bits = self.plan.block_bits
+        covers = partial(
+            self._render, "covers", level=level, in_blocks=True, pieces=self.plan.pieces
+        )
+        blocks = (covers(tiers=[(bits, query)], piece=piece) for piece, query in enumerate(pieces))
+        self._ascend(level, length, self.tree.engine.gather("covers", blocks), bits, in_blocks=True)
+
     def _climb(self, level: Sql, length: int, tiers: list[tuple[int, Sql]]) -> None:
-        """Go up from a level until no candidate is frequent.
+        """Make a level's covers, and go up from it.
 
         Each tier is a length of cover, and a query for the baskets of the itemsets that fit it.
         """
-        engine, bits = self.tree.engine, tiers[-1][0]
+        bits = tiers[-1][0]
         if in_blocks := bits > self.plan.block_bits:
             tiers = [(min(each, self.plan.block_bits), query) for each, query in tiers]
-        spent = self._step("covers", level=level, tiers=tiers, in_blocks=in_blocks)
-        covers = Sql(spent)
+        covers = self._step(
+            "covers", level=level, tiers=tiers, in_blocks=in_blocks, pieces=1, piece=0
+        )
+        self._ascend(level, length, covers, bits, in_blocks)
+
+    def _ascend(self, level: Sql, length: int, spent: Table, bits: int, in_blocks: bool) -> None:
+        """Go up from a level, whose covers are in `spent`, until no candidate is frequent."""
+        engine, covers = self.tree.engine, Sql(spent)
         while True:
             length += 1
             engine.stage(f"Counting itemsets of {length} items ({self.tree.nodes:,} found)")
@@ -151,8 +206,14 @@ class _Apriori:
 
     def _batches(self, baskets: Table) -> Iterator[tuple[int, int]]:
         """Ranges of first items. The commonest come first, as the rest prune by their pairs."""
-        engine, last = self.tree.engine, self.tree.items.rows
-        longest, pairs = engine.row(
+        if self._weigh(baskets) <= self.plan.batch_pairs:
+            return iter([(1, self.tree.items.rows)])
+        by_item = self._render("pairs_by_item", baskets=baskets, line_weight=LINE_WEIGHT)
+        return ranges(self.tree.engine.rows(by_item), self.plan.batch_pairs)
+
+    def _weigh(self, baskets: Table) -> int:
+        """What some baskets take in memory, counted in pairs. Too long a basket is refused."""
+        longest, pairs = self.tree.engine.row(
             f"select max(len(ranks)), sum(len(ranks) * (len(ranks) + {LINE_WEIGHT})) from {baskets}"
         )
         if (longest or 0) > MAX_BASKET_LENGTH:
@@ -160,15 +221,7 @@ class _Apriori:
                 f"One basket holds {longest:,} frequent items, and the limit is "
                 f"{MAX_BASKET_LENGTH:,}. Check --tid, or leave that basket out with --where."
             )
-        if (pairs or 0) > self.plan.batch_pairs:
-            held = 0
-            by_item = self._render("pairs_by_item", baskets=baskets, line_weight=LINE_WEIGHT)
-            for rank, item_pairs in engine.rows(by_item):
-                if held and held + item_pairs > self.plan.batch_pairs:
-                    yield rank + 1, last
-                    last, held = rank, 0
-                held += item_pairs
-        yield 1, last
+        return pairs or 0
 
     def _add_level(self, counted: Table, copy: bool = False) -> Sql:
         """Add rows to the tree. A `copy` leaves their covers behind, so that they can be freed."""

@@ -31,7 +31,7 @@ def drafted(path: Path, extension: str = "") -> Iterator[Path]:
             draft.replace(path)
         except DatabaseError as error:
             message = str(error).replace(str(draft), str(path))
-            raise DatabaseError(message, error.statement) from error
+            raise type(error)(message, error.statement) from error
         finally:
             for leftover in draft.parent.glob(f"{draft.name}*"):
                 leftover.unlink()

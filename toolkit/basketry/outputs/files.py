@@ -6,6 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from basketry.engine.errors import InputError, UsageError
+from basketry.engine.pieces import cut_to_fit
+from basketry.engine.resources import Resources
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, quote, render
 from basketry.inputs.pairs import trimmed
@@ -101,7 +103,8 @@ def _write_database(engine: Engine, lines: Sql, path: Path) -> None:
     carrier = path.with_name(f"{path.name}.parquet")
     _write(engine, lines, carrier, lines=True)
     path.unlink()
-    with closing(Engine(path)) as other:
+    limits = Resources(engine.memory_limit, threads=1)
+    with closing(Engine(path, resources=limits)) as other:
         other.run(render("export/lines_table", path=glob.escape(str(carrier))))
 
 
@@ -121,6 +124,10 @@ def _fimi_baskets(engine: Engine, lines: Sql) -> Sql:
             f"FIMI cannot hold the item {item!r}: its items are all numbers or all plain words, "
             "with no spaces. Write .csv or .parquet."
         )
-    if not engine.value(render("export/tids_are_line_numbers", lines=lines)):
+    in_step, size = engine.row(render("export/tids_are_line_numbers", lines=lines))
+    if not in_step:
         engine.warn("FIMI holds no tids: the baskets are in tid order, and read back as 1, 2, 3...")
-    return render("export/fimi_baskets", lines=lines)
+    pieces = cut_to_fit(engine, Sql(f"({lines})"), size)
+    texts = [render("export/fimi_baskets", lines=piece) for piece in pieces]
+    baskets = engine.gather("baskets", texts) if len(texts) > 1 else f"({texts[0]})"
+    return Sql(f"select basket from {baskets} order by tid asc")

@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 
 import duckdb
 
-from basketry.engine.connection import explain
-from basketry.engine.errors import DatabaseError
+from basketry.engine.connection import failure
 from basketry.engine.session import Engine, Row
 from basketry.engine.templates import Sql, identifier, quote
 
@@ -61,7 +60,7 @@ def batches(engine: Engine, query: str) -> Iterator[Row]:
         while rows := result.fetchmany(BATCH_ROWS):
             yield from rows
     except duckdb.Error as error:
-        raise DatabaseError(explain(error), query) from error
+        raise failure(error, query) from error
 
 
 def _rewrite(engine: Engine, query: str, value: Callable[[str, str], str]) -> Sql:
