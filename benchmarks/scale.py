@@ -25,8 +25,8 @@ STEPS = {
 STEPS["hide"] += ["--out", "release.parquet"]
 
 
-def run(folder: Path, *words: str) -> tuple[float, float]:
-    """The seconds and the peak gigabytes of a command."""
+def run(folder: Path, *words: str) -> tuple[float, float, float]:
+    """The seconds, the CPU seconds and the peak gigabytes of a command."""
     started = time.perf_counter()
     command = [sys.executable, "-m", "basketry", *words]
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
@@ -34,7 +34,7 @@ def run(folder: Path, *words: str) -> tuple[float, float]:
     if status:
         sys.exit(f"Failed: basketry {' '.join(words)}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - started, peak / 1e9
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak / 1e9
 
 
 def write_secrets(folder: Path) -> None:
@@ -57,8 +57,8 @@ def measure(lines: int, steps: list[str], limit: list[str]) -> None:
         for step, words in plan.items():
             if step == "hide":
                 write_secrets(folder)
-            seconds, peak = run(folder, *words, *limit)
-            print(f"| {lines:,} | {step} | {seconds:.1f} | {peak:.2f} |", flush=True)
+            seconds, cpu, peak = run(folder, *words, *limit)
+            print(f"| {lines:,} | {step} | {seconds:.1f} | {cpu:.1f} | {peak:.2f} |", flush=True)
 
 
 def main() -> None:
@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--memory-limit", default="2GB")
     parser.add_argument("--steps", nargs="+", choices=STEPS, default=list(STEPS))
     arguments = parser.parse_args()
-    print("| lines | step | seconds | peak GB |\n" + "|---" * 4 + "|")
+    print("| lines | step | seconds | CPU seconds | peak GB |\n" + "|---" * 5 + "|")
     for lines in arguments.lines:
         measure(lines, arguments.steps, ["--memory-limit", arguments.memory_limit])
 
