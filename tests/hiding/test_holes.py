@@ -64,3 +64,10 @@ def test_other_data_can_lose_whole_baskets_too(ws):
     assert (hidden.baskets, hidden.measures["deletions"]) == (6, 6)
     with pytest.raises(UsageError, match="lines or baskets"):
         ws.hide(baskets, itemset="a,b", min_count=3, delete="cells")
+
+
+@pytest.mark.parametrize("extra", [[], [["a"]]])
+def test_baskets_of_one_size_get_a_warning_whatever_their_layout(ws, extra):
+    baskets = [["a", "b"]] * 20 + [["a", "c"]] * 20 + extra
+    hidden = ws.hide(baskets, itemset="a,b", min_count=15)
+    assert any("visible hole" in remark for remark in hidden.remarks) == (not extra)

@@ -176,3 +176,11 @@ def test_a_category_under_two_others_is_remarked_on(ws, caplog):
 def test_a_bad_hierarchy_is_refused(ws, options, error, cause):
     with pytest.raises(error, match=cause):
         ws.mine(spelled("ab a"), min_count=1, **options)
+
+
+@pytest.mark.parametrize("top", ["", "product,category\n", "Aisles\n\nproduct,category\n"])
+def test_the_first_row_of_a_hierarchy_file_is_never_lost(ws, tmp_path, top):
+    (path := tmp_path / "aisles.csv").write_text(f"{top}beer,alcohol\ndiapers,baby\n")
+    found = ws.mine([["beer", "diapers"]] * 2, hierarchy=path, min_count=2, max_length=1)
+    singles = {items[0] for (items,) in found.itemsets.select("items").fetchall()}
+    assert singles == {"beer", "diapers", "alcohol", "baby"}

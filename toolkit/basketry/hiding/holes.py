@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from basketry.engine.templates import quote
+from basketry.engine.session import Engine
+from basketry.engine.templates import quote, render
 from basketry.hiding.exposure import Check
 from basketry.hiding.patterns import Pattern
 from basketry.hiding.problem import NO_ITEM, Problem, Secret
@@ -12,6 +13,9 @@ from basketry.hiding.survey import Survey
 from basketry.hiding.visibility import look_for
 from basketry.inputs.lines import Lines
 from basketry.mining.counting import NamedItems
+
+# Fewer may well be of one size by chance.
+MANY_BASKETS = 30
 
 
 def by_whole_baskets(problem: Problem) -> Problem:
@@ -51,3 +55,10 @@ def check_holes(release: Survey, attributes: tuple[str, ...], secrets: set[Patte
     back = sum(seen.is_visible for seen in found.values())
     detail = "The secrets, and those that return when each hole gets its column's commonest value."
     return Check("holes", len(secrets), back, detail)
+
+
+def looks_like_attributes(engine: Engine, lines: Lines) -> bool:
+    """Whether many baskets are all of one size, so that a shorter one would stand out."""
+    if lines.baskets < MANY_BASKETS or lines.size % lines.baskets:
+        return False
+    return len(engine.rows(render("noise/basket_sizes", lines=lines.table))) == 1

@@ -8,7 +8,7 @@ from basketry.engine.errors import HidingError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, literal_rows, render
 from basketry.hiding import exposure
-from basketry.hiding.holes import check_holes
+from basketry.hiding.holes import check_holes, looks_like_attributes
 from basketry.hiding.in_place import UserTable
 from basketry.hiding.measures import Measures
 from basketry.hiding.patterns import Pattern, require_known
@@ -194,6 +194,13 @@ def _remark(catalog: Catalog, plan: Plan, seed: Seed, request: Request, to: Dest
         engine.remark(f"{already} of {len(plan.before)} sensitive patterns were hidden already.")
     if request.delete is None and request.whole_baskets(plan.original.lines):
         engine.remark("Whole rows are withheld, since a blank cell could be filled in again.")
+    elif (
+        request.delete is None and plan.seen and looks_like_attributes(engine, plan.original.lines)
+    ):
+        engine.warn(
+            "All baskets are of one size, as in an attribute table, so a deleted line leaves a "
+            "visible hole. --delete baskets leaves none."
+        )
     if not plan.release.lines.size:
         engine.warn("Hiding these patterns leaves no line at all.")
     if seed.unsaved_key is None or request.seed is not None or not plan.seen:

@@ -36,8 +36,12 @@ class Hierarchy:
                 for child, above in source.items()
             }
         parents = []
+        # Read as data, a header only puts a word that is no item under another. Read as a
+        # header, a first row would be lost.
+        by_place = all(str(column).isdecimal() for column in columns)
         for child, parent in pairwise(columns):
-            pairs = read(catalog, locate(catalog, source, Reading(child, parent, layout="pairs")))
+            reading = Reading(child, parent, layout="pairs", no_header=by_place)
+            pairs = read(catalog, locate(catalog, source, reading))
             parents.append(render("hierarchy/parents", pairs=pairs.table))
         for level in parents[1:]:
             shared = f"select child from ({level}) group by child having count(*) > 1"
