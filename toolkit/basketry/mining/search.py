@@ -177,12 +177,22 @@ class _Apriori:
             level = self._add_level(counted, copy=heavy)
             goes_on = self._goes_on(level, counted.rows, length)
             if goes_on and in_blocks:
-                counted = self._step("block_covers", level=level, covers=parents)
+                counted = self._block_covers(level, parents)
                 covers = Sql(counted)
             engine.discard(*{spent, spent if goes_on else counted} - {*self.tree.tables})
             if not goes_on:
                 return
             spent = counted
+
+    def _block_covers(self, level: Sql, parents: Sql) -> Table:
+        """Two joins that spill at once can exhaust the memory, so these go a piece at a time."""
+        pieces = self.plan.pieces
+        parts = [Sql(f"(from {parents} where block % {pieces} = {each})") for each in range(pieces)]
+        queries = (
+            self._render("block_covers", level=level, covers=part)
+            for part in (parts if pieces > 1 else [parents])
+        )
+        return self.tree.engine.gather("block_covers", queries)
 
     def _goes_on(self, level: Sql, rows: int, length: int) -> bool:
         if rows < 2 or length == self.tree.max_length:
