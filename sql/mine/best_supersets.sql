@@ -5,7 +5,7 @@ with members as (
     select
         key,
         count,
-        unnest({{ codes }}) as code
+        unnest({{ code_list }}) as code
     from {{ longer }}
     where left_out = 0
 )

@@ -1,6 +1,6 @@
 -- The itemsets of one length with their flags, as they are stored.
 select
-    {{ codes }} as items,
+    {{ code_list }} as items,
     {{ length }} as length,
     itemsets.count,
     itemsets.key,

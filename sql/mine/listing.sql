@@ -1,6 +1,6 @@
 -- The itemsets of one length, for work that needs no flags.
 select
-    {{ codes }} as items,
+    {{ code_list }} as items,
     {{ length }} as length,
     count,
     key

@@ -65,7 +65,7 @@ class Tree:
         return Sql(f"({listing})")
 
     def _listing(self, levels: list[Sql], length: int, flags: bool) -> Sql:
-        values = {"level": levels[length - 1], "length": length, "codes": _codes(length)}
+        values = {"level": levels[length - 1], "length": length, "code_list": _codes(length)}
         if not flags:
             return render("mine/listing", **values)
         is_longest, supersets = length == len(levels), Sql("select 0 as node, 0 as count")
@@ -75,7 +75,7 @@ class Tree:
                 shorter=levels[length - 1],
                 longer=levels[length],
                 items=self.items,
-                codes=_codes(length + 1),
+                code_list=_codes(length + 1),
             )
         return render("mine/flagged_listing", supersets=supersets, is_longest=is_longest, **values)
 
