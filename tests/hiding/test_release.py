@@ -91,7 +91,7 @@ def test_an_exported_release_is_replaced_only_when_asked(ws, con, tmp_path):
     ws.hide("sales", **QUICK)
     ws.export("sales_hidden", tmp_path / "first.csv")
     ws.hide("sales", **QUICK, out=tmp_path / "same.csv")
-    other = QUICK | {"itemset": "a,c", "out": tmp_path / "second.csv"}
+    other = QUICK | {"itemset": "b", "out": tmp_path / "second.csv"}
     with pytest.raises(UsageError, match=r"exported release.*--replace"):
         ws.hide("sales", **other)
     assert not other["out"].exists()
