@@ -4,13 +4,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench bench-rules bench-commands bench-hiding hiding-figures bench-noise noise-figures
+.PHONY: demo test test-spark lint bench bench-spark bench-rules bench-commands bench-hiding hiding-figures bench-noise noise-figures
 
 demo: $(VENV)/.installed
 	$(BIN)/basketry demo
 
 test: $(VENV)/.installed-test
 	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+
+test-spark: $(VENV)/.installed-test-spark
+	$(BIN)/python -m pytest tests/spark $(ARGS)
 
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check .
@@ -23,6 +26,9 @@ bench: $(VENV)/.installed-bench
 
 bench-rules: $(VENV)/.installed-bench
 	$(BIN)/python benchmarks/rules.py $(ARGS)
+
+bench-spark: $(VENV)/.installed-spark
+	$(BIN)/python benchmarks/spark.py $(ARGS)
 
 bench-commands: $(VENV)/.installed
 	$(BIN)/python benchmarks/commands.py $(ARGS)

@@ -27,11 +27,11 @@ def _results(catalog: Catalog, entries: list[Entry]) -> list[Result]:
     results = [result(catalog, held[kind]) for kind, result in KINDS.items() if kind in held]
     if "hiding" in held:
         results.insert(0, Hiding(catalog, held["hiding"], {}))
-    if dataset := held.get("dataset"):
-        if dataset.source.startswith("noise:"):
-            results.insert(0, Noise(catalog, dataset))
-        elif not results:
-            results.append(Dataset(catalog, dataset))
+    lines = held.get("dataset") or held.get("source")
+    if lines and "clean_lines" in lines.parameters:
+        results.insert(0, Noise(catalog, lines))
+    elif "dataset" in held and not results:
+        results.append(Dataset(catalog, held["dataset"]))
     if not results:
         raise UsageError(f"{entries[0].name!r} has no results to report. Run `mine` on it first.")
     return results

@@ -19,7 +19,7 @@ from basketry.inputs.sources import locate, read
 def protected_files(catalog: Catalog) -> list[Path]:
     """Files that no output may overwrite: every input, and the databases in use."""
     sources = [entry.source for entry in catalog.entries()]
-    inputs = [source.removeprefix("file:") for source in sources if source.startswith("file:")]
+    inputs = [each.partition(":")[2] for each in sources if each.startswith(("file:", "spark:"))]
     databases = catalog.engine.rows("select path from duckdb_databases() where path is not null")
     return [*_named_files(inputs), *(Path(path) for (path,) in databases)]
 

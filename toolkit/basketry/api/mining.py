@@ -18,6 +18,7 @@ from basketry.mining.recommend import recommend
 from basketry.mining.request import MineRequest, RuleRequest
 from basketry.mining.selection import Bounds, Items, Selection, item_texts
 from basketry.results import Mining
+from basketry.spark.request import SparkRequest
 
 
 class MiningMethods(Base):
@@ -39,6 +40,8 @@ class MiningMethods(Base):
         hierarchy: object = None,
         levels: str | Sequence[Column] | None = None,
         max_rows: int | None = None,
+        spark: object = None,
+        parts: int | None = None,
         name: str | None = None,
         no_copy: bool = False,
         replace: bool = False,
@@ -49,6 +52,11 @@ class MiningMethods(Base):
         threshold = None if by_top else Threshold.parse(min_support, min_count)
         rules = RuleRequest.parse(min_confidence, max_consequent, max_rows)
         request = MineRequest(threshold, top, min_length, max_length, closed, maximal, rules)
+        local_only = {"--top": top, "--by": by, "--hierarchy": hierarchy, "--levels": levels}
+        if on_spark := SparkRequest.parse(source, spark, parts, reading, local_only):
+            from basketry.spark.mining import mine
+
+            return Mining(self._catalog, mine(self._catalog, on_spark, request, name, replace))
         if levels is not None and hierarchy is None:
             raise UsageError("--levels names the columns of a --hierarchy. Give that too.")
         tree = None if hierarchy is None else Hierarchy.read(self._catalog, hierarchy, levels)

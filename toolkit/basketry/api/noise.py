@@ -17,6 +17,7 @@ from basketry.noise.grid import PAPERS_RATES, Grid, Shares, loss_rate
 from basketry.noise.reach import Budget
 from basketry.noise.study import Design, study
 from basketry.results import Forecast, Noise, Recovery, Study
+from basketry.spark.request import SparkRequest
 
 DEFAULT_SEED = 1
 RECOVERY_SUPPORT = "1%"
@@ -31,13 +32,26 @@ class NoiseMethods(Base):
         rate: Share,
         exact: bool = False,
         seed: int = DEFAULT_SEED,
+        spark: object = None,
+        parts: int | None = None,
+        out: FilePath | None = None,
         name: str | None = None,
         no_copy: bool = False,
         replace: bool = False,
         **reading: Unpack[ReadingOptions],
     ) -> Noise:
-        """Store a dataset that has lost lines at random."""
+        """Store a dataset that has lost lines at random. On Spark, write it to `out`."""
         lost, seed = loss_rate(rate), whole_number(seed, "--seed", least=0)
+        on_spark = SparkRequest.parse(source, spark, parts, reading, {"--exact": exact or None})
+        if on_spark:
+            if out is None:
+                raise UsageError("On Spark the lines stay on the cluster. Give --out a new folder.")
+            from basketry.spark.noise import noise
+
+            entry = noise(self._catalog, on_spark, lost, seed, out, name, replace)
+            return Noise(self._catalog, entry)
+        if out is not None:
+            raise UsageError("--out is for --spark. On one machine, `export` the stored dataset.")
         derivation = Derivation.open(
             self._catalog,
             "noise",

@@ -76,6 +76,7 @@ def _quoted(column: str) -> str:
     *o.NAMING,
     o.NO_COPY,
     o.MAX_ROWS,
+    *o.SPARK,
     example="basketry mine data/shop.csv --min-support 1% --min-confidence 50%",
 )
 def mine(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:

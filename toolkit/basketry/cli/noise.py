@@ -29,6 +29,8 @@ EVERY_ROW = 2**31
     EXACT,
     o.SEED,
     *STORING,
+    *o.SPARK,
+    o.option("out", "FOLDER", "With --spark, the new folder of Parquet to write."),
     example="basketry noise data/shop.csv --rate 10% --seed 7",
 )
 def noise(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:

@@ -56,6 +56,10 @@ NAMING = (
 )
 BY = option("by", "COL", "A column, such as the store, whose groups are mined each by itself.")
 NO_COPY = flag("no-copy", "Keep only the results, not the file's lines.")
+SPARK = (
+    option("spark", "URL", "Work on this Spark master, such as local[4]. SOURCE is Parquet."),
+    option("parts", "N", "The number of Spark tasks (default by the number of lines).", int),
+)
 THRESHOLD = (
     option("min-support", "SHARE", "The least share of baskets: 0.01, 1% or 1/100."),
     option("min-count", "N", "The least number of baskets, in place of --min-support.", int),

@@ -17,6 +17,11 @@ from basketry.inputs.tables import read_table
 from basketry.inputs.wide import remark_on_empty
 
 
+def is_on_spark(source: object) -> bool:
+    """Told from the type's name, which imports nothing."""
+    return any(kind.__module__.startswith("pyspark.") for kind in type(source).__mro__)
+
+
 def read_frame(engine: Engine, source: object, reading: Reading) -> Pairs:
     # Asking the type spares a lazy frame from working out its columns.
     if not hasattr(type(source), "columns") and not hasattr(type(source), "schema"):

@@ -70,15 +70,22 @@ def distinct_lines(engine: Engine, pairs: Pairs, label: str) -> Lines:
     """Merge repeated lines, and skip and count the rows that lack an id."""
     table = engine.step("load/distinct_lines", pairs=pairs.query)
     if engine.value(f"delete from {table} where tid is null or item is null"):
-        skipped = engine.value(render("load/rows_without_ids", pairs=pairs.query))
-        rows = "1 row" if skipped == 1 else f"{skipped:,} rows"
-        engine.warn(f"Skipped {rows} with a missing or blank tid or item.")
+        remark_on_skipped(engine, engine.value(render("load/rows_without_ids", pairs=pairs.query)))
     lines = Lines.of(engine, table)
-    if not lines.size:
+    require_lines(lines.size, label)
+    return replace(lines, layout=pairs.layout, attributes=pairs.attributes)
+
+
+def remark_on_skipped(engine: Engine, skipped: int) -> None:
+    rows = "1 row" if skipped == 1 else f"{skipped:,} rows"
+    engine.warn(f"Skipped {rows} with a missing or blank tid or item.")
+
+
+def require_lines(size: int, label: str) -> None:
+    if not size:
         raise InputError(
             f"{label} has no row with both a tid and an item. Check the source, and any --where."
         )
-    return replace(lines, layout=pairs.layout, attributes=pairs.attributes)
 
 
 def claim_name(catalog: Catalog, name: str, origin: Origin, replace: bool) -> str:

@@ -58,14 +58,14 @@ def find_files(word: str) -> Files | None:
     except (OSError, RuntimeError, ValueError):
         # The word is too long for a path, or names the home of an unknown user.
         return None
-    return Files(tuple(parts), str(pattern), _glob_name(pattern), path.name) if parts else None
+    return Files(tuple(parts), str(pattern), glob_name(pattern), path.name) if parts else None
 
 
 def _stem(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem
 
 
-def _glob_name(pattern: Path) -> str:
+def glob_name(pattern: Path) -> str:
     """`sales-*.csv` is "sales", and so is `sales/part-*.csv`."""
     for word in [_stem(pattern), *reversed(pattern.parent.parts[1:])]:
         name = WILDCARD.split(word)[0].strip(" ._-") or WILDCARD.sub("", word).strip(" ._-")

@@ -1,5 +1,6 @@
 """The options that say how a source is read."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any, TypedDict
@@ -64,6 +65,10 @@ class Reading:
         for name in options.keys() - known:
             raise UsageError(f"There is no option {name!r}.{did_you_mean(name, known)}")
         return cls(**options)
+
+    def as_stored(self) -> Any:
+        """JSON has no tuples, and parameters are compared with their stored form."""
+        return json.loads(json.dumps(self.given(), default=int))
 
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""

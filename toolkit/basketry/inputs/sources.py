@@ -1,6 +1,5 @@
 """Working out what a SOURCE means, and reading it."""
 
-import json
 import os
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +8,7 @@ from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
 from basketry.engine.errors import InputError, UsageError, did_you_mean
 from basketry.engine.templates import Table, render
 from basketry.inputs import files, paths
-from basketry.inputs.frames import read_frame
+from basketry.inputs.frames import is_on_spark, read_frame
 from basketry.inputs.lines import Lines, Origin, Source, claim_name, distinct_lines
 from basketry.inputs.reading import Reading
 from basketry.inputs.tables import read_table
@@ -29,8 +28,7 @@ class Located:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        # JSON has no tuples, and parameters are compared with their stored form.
-        return {"reading": json.loads(json.dumps(self.reading.given(), default=int))}
+        return {"reading": self.reading.as_stored()}
 
 
 def open_source(
@@ -106,6 +104,11 @@ def _read_dataset(catalog: Catalog, dataset: Entry, reading: Reading) -> Lines:
 
 
 def locate(catalog: Catalog, source: object, reading: Reading) -> Located:
+    if is_on_spark(source):
+        raise UsageError(
+            "Only `mine` and `noise` take a Spark DataFrame, as their source. Here it would all "
+            "come to this machine: if it fits, pass its .toArrow()."
+        )
     if isinstance(source, os.PathLike):
         return _find(catalog, os.fspath(source), ("file",), reading)
     if isinstance(name := getattr(source, "source_name", None), str):
@@ -159,7 +162,7 @@ def _behind_name(catalog: Catalog, held: Entry, reading: Reading) -> Located:
     if held.kind == "dataset":
         # A dataset has no column to group by, except as a part of its tid.
         return Located(Origin("dataset", held.name), held.name, held, replace(reading, by=None))
-    if held.source in ("frame", "stdin"):
+    if held.source.partition(":")[0] in ("frame", "stdin", "spark"):
         raise InputError(f"The lines of {held.name!r} were not kept. Pass the data itself again.")
     again = replace(Reading.parse(held.parameters["reading"]), **reading.given())
     kind, _, location = held.source.partition(":")

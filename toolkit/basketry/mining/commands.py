@@ -99,16 +99,24 @@ def mine(
         engine.warn("No itemset is frequent in any group: lower the minimum.")
     elif not found.size:
         remark_on_nothing(engine, lines, threshold.min_count(lines.baskets))
+    return finish(catalog, source, miner, threshold, found)
+
+
+def finish(
+    catalog: Catalog, source: Source, miner: Miner, threshold: Threshold, found: Itemsets
+) -> Entry:
+    """Derive any rules from the itemsets, and store both."""
+    engine, request = catalog.engine, miner.request
     if request.rules.min_confidence is not None:
         found = found.kept(engine)
-    rules = miner.rules(found, max_rows)
+    rules = miner.rules(found, request.rules.max_rows)
     if rules and request.shown != "true":
         engine.remark(
             "--min-length, --closed and --maximal choose the itemsets only. "
             "To narrow the rules, use `rules`."
         )
-    parameters = threshold.parameters(lines.baskets) | request.parameters()
-    parameters["hierarchy"] = hierarchy is not None
+    parameters = threshold.parameters(miner.lines.baskets) | request.parameters()
+    parameters["hierarchy"] = miner.hierarchy is not None
     engine.stage("Storing")
     with engine.transaction():
         mining = store_itemsets(catalog, store(catalog, source), found, request.shown, parameters)

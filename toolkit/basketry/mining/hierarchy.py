@@ -7,7 +7,7 @@ from itertools import pairwise
 from basketry.engine.catalog import Catalog
 from basketry.engine.errors import InputError, UsageError
 from basketry.engine.session import Engine
-from basketry.engine.templates import Sql, Table, render
+from basketry.engine.templates import Table, render
 from basketry.inputs.lines import Lines
 from basketry.inputs.reading import Column, Reading
 from basketry.inputs.sources import locate, read
@@ -79,7 +79,6 @@ class Hierarchy:
             "hierarchy/unrelated",
             listing=self.engine.scratch("listing", f"from {found.listing}"),
             ancestors=self.ancestors,
-            subsets=replace(found, listing=Sql("kept")).subsets(),
-            grouped=found.by is not None,
         )
-        return replace(found, listing=listing, size=listing.rows, certain_rules=0)
+        unrelated = replace(found, listing=listing, size=listing.rows, certain_rules=0)
+        return unrelated.flagged(self.engine)

@@ -66,6 +66,11 @@ class Itemsets:
             return self
         return replace(self, listing=engine.scratch("listing", f"from {self.listing}"))
 
+    def flagged(self, engine: Engine) -> "Itemsets":
+        """The same with closed and maximal flags, for a listing that has none."""
+        listing = engine.step("count/flags", listing=self.listing, subsets=self.subsets())
+        return replace(self, listing=listing)
+
     def down_to(self, min_count: int) -> "Itemsets":
         """Those with at least a higher count. `size` and `longest` become upper bounds."""
         listing = Sql(f"(from {self.listing} where count >= {min_count})")

@@ -40,22 +40,30 @@ def expected_lines(size: int, rate: Fraction, exact: bool) -> float:
     return float(lines_kept(size, rate) if exact else size * (1 - rate))
 
 
+def require_survivors(kept: int, size: int, rate: Fraction) -> None:
+    if not kept:
+        raise InputError(
+            f"A rate of {percent(rate)} left none of the {size:,} lines, so nothing was "
+            "stored. Lower the rate."
+        )
+
+
+def noise_parameters(size: int, rate: Fraction, exact: bool, seed: int) -> dict[str, object]:
+    return {
+        "rate": str(rate),
+        "exact": exact,
+        "seed": seed,
+        "clean_lines": size,
+        "expected_lines": expected_lines(size, rate, exact),
+    }
+
+
 def noise(derivation: Derivation, rate: Fraction, exact: bool, seed: int) -> Entry:
     engine, clean = derivation.catalog.engine, derivation.lines
     derivation.claim()
     engine.stage("Losing lines")
     kept = engine.scratch("noisy", sample(coins(engine, clean, seed), clean.size, rate, exact))
-    if not kept.rows:
-        raise InputError(
-            f"A rate of {percent(rate)} left none of the {clean.size:,} lines, so nothing was "
-            "stored. Lower the rate."
-        )
-    parameters = {
-        "rate": str(rate),
-        "exact": exact,
-        "seed": seed,
-        "clean_lines": clean.size,
-        "expected_lines": expected_lines(clean.size, rate, exact),
-    }
+    require_survivors(kept.rows, clean.size, rate)
+    parameters = noise_parameters(clean.size, rate, exact, seed)
     with engine.transaction():
         return derivation.store(Lines.of(engine, kept), parameters)

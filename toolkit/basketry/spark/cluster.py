@@ -1,0 +1,156 @@
+"""The Spark session, the source's rows as a DataFrame, and Spark's failures in plain words."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame, SparkSession
+
+from basketry.engine.connection import expand_home
+from basketry.engine.errors import BasketryError, DatabaseError, InputError, UsageError
+from basketry.engine.session import Engine
+from basketry.inputs.frames import is_on_spark
+from basketry.inputs.lines import Origin
+from basketry.inputs.paths import find_files, glob_name
+from basketry.spark.request import SparkRequest
+
+LOOPBACK = "127.0.0.1"
+QUIET = {"spark.log.level": "OFF", "spark.ui.showConsoleProgress": "false"}
+# A cluster inside this machine has no need to listen to others.
+LOCAL = {
+    "spark.driver.host": LOOPBACK,
+    "spark.driver.bindAddress": LOOPBACK,
+    "spark.ui.enabled": "false",
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    """Parquet on this machine or at a URL."""
+
+    location: str
+    name: str
+
+    @classmethod
+    def of(cls, path: str | os.PathLike[str]) -> "Place":
+        word = os.fspath(path)
+        location = word if "://" in word else str(expand_home(word).resolve())
+        return cls(location, glob_name(Path(location)))
+
+    @property
+    def is_local(self) -> bool:
+        return "://" not in self.location
+
+    @property
+    def url(self) -> str:
+        # A bare path would mean the cluster's default file system.
+        return f"file://{self.location}" if self.is_local else self.location
+
+    @property
+    def origin(self) -> Origin:
+        return Origin("spark", self.location)
+
+
+@contextmanager
+def spark_errors(kind: type[BasketryError], what: str, cure: str) -> Iterator[None]:
+    try:
+        yield
+    except (PySparkException, Py4JError, ConnectionError) as error:
+        lines = str(error).strip().splitlines() or [type(error).__name__]
+        # Java and Python both put the first cause last.
+        causes = [line for line in lines if re.match(r"(Caused by: |: )?[\w.$]+: ", line)]
+        cause = (causes[-1] if causes else lines[0]).removeprefix("Caused by").strip(" :.")
+        raise kind(f"{what}: {cause[:400]}. {cure}") from error
+
+
+@contextmanager
+def open_rows(engine: Engine, request: SparkRequest) -> Iterator[tuple[DataFrame, Place | None]]:
+    """The source on its cluster, and where it lies unless it came as a DataFrame."""
+    source = request.source
+    cure = "Check the cluster's logs, and that each executor has basketry[spark]."
+    with spark_errors(DatabaseError, "Spark failed", cure):
+        if is_on_spark(source):
+            yield _own_frame(request), None
+        elif isinstance(source, str | os.PathLike):
+            urls = _urls(engine, place := Place.of(source))
+            with _session(engine, request.spark) as session:
+                yield _read_parquet(session, urls, place), place
+        else:
+            raise UsageError(
+                f"Spark reads Parquet or a Spark DataFrame, not a {type(source).__name__}. "
+                "Leave out --spark."
+            )
+
+
+def _own_frame(request: SparkRequest) -> DataFrame:
+    frame = request.source
+    if not isinstance(frame, DataFrame):
+        raise UsageError(f"Pass a pyspark.sql.DataFrame, not a {type(frame).__module__} object.")
+    if request.spark not in (None, frame.sparkSession):
+        raise UsageError("A Spark DataFrame runs on its own session. Leave out `spark`.")
+    return frame
+
+
+def _urls(engine: Engine, place: Place) -> list[str]:
+    """Local names match as they do on one machine. A URL is left to Spark."""
+    if not place.is_local:
+        return [place.url]
+    paths = [Path(place.location)]
+    if not os.path.isdir(place.location):  # noqa: PTH112 (Path.is_dir raises on a long name)
+        if not (files := find_files(place.location)):
+            raise UsageError(f"There is no file or folder {place.location}. Spark reads Parquet.")
+        paths = [path for path in files.paths if path.stat().st_size] or [*files.paths]
+    for path in paths:
+        if path.name.startswith(("_", ".")) and path.is_file():
+            raise InputError(f"Spark passes over a name like {path.name}. Rename it, or omit it.")
+    return [re.sub(r"[][{}*?\\]", r"\\\g<0>", Place.of(path).url) for path in paths]
+
+
+def _read_parquet(session: SparkSession, urls: list[str], place: Place) -> DataFrame:
+    # As on one machine, columns are matched by name, and a folder's name is never a column.
+    reader = session.read.options(mergeSchema=True, recursiveFileLookup=True)
+    cure = "Spark reads only Parquet, and every executor must see it."
+    with spark_errors(InputError, f"Cannot read {place.location}", cure):
+        return reader.parquet(*urls)
+
+
+@contextmanager
+def _session(engine: Engine, spark: object) -> Iterator[SparkSession]:
+    """Only a session that starts here is stopped here."""
+    if isinstance(spark, SparkSession):
+        yield spark
+        return
+    if not isinstance(spark, str):
+        raise UsageError(f"--spark is a master's URL, such as local[4], not {spark!r}.")
+    if running := _running_session():
+        if (master := running.conf.get("spark.master")) != spark:
+            raise UsageError(f"This process is already on {master}. Use that, or stop it first.")
+        yield running
+        return
+    engine.stage("Starting Spark")
+    settings = dict(QUIET)
+    if spark.startswith("local"):
+        settings |= LOCAL
+        os.environ.setdefault("SPARK_LOCAL_IP", LOOPBACK)
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    builder = SparkSession.builder.master(spark).appName("basketry").config(map=settings)
+    cure = "Check the URL, and that Java 17 or later is installed."
+    with spark_errors(UsageError, f"Cannot start Spark on {spark!r}", cure):
+        session = builder.getOrCreate()
+    try:
+        yield session
+    finally:
+        session.stop()
+
+
+def _running_session() -> SparkSession | None:
+    try:
+        return SparkSession.active()
+    except PySparkException:
+        return None

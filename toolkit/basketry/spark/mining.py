@@ -1,0 +1,95 @@
+"""The partition algorithm: what is frequent overall is frequent in at least one part."""
+
+from functools import partial
+
+from basketry.engine.catalog import Catalog, Entry
+from basketry.engine.errors import LimitError
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql, render
+from basketry.inputs.lines import Lines, Origin, Source, claim_name
+from basketry.mining.commands import Miner, finish
+from basketry.mining.counting import count_itemsets
+from basketry.mining.itemsets import Itemsets, find_itemsets
+from basketry.mining.request import MineRequest
+from basketry.spark import tasks
+from basketry.spark.cluster import open_rows
+from basketry.spark.parts import Parts, fewest_parts, shuffled
+from basketry.spark.request import SparkRequest
+
+# At a lower count, a part finds far more itemsets by chance than are frequent overall.
+MIN_PART_COUNT = 30
+CURE = "Raise the minimum support, set --max-length, or raise --max-rows."
+
+
+def mine(
+    catalog: Catalog, on: SparkRequest, request: MineRequest, name: str | None, overwrite: bool
+) -> Entry:
+    engine, threshold = catalog.engine, request.threshold
+    assert threshold
+    with open_rows(engine, on) as (rows, place):
+        origin = place.origin if place else Origin("spark", "")
+        name = place.name if place and name is None else name
+        if name is not None:
+            claim_name(catalog, name, origin, overwrite)
+        label = place.name if place else "the source"
+        with shuffled(engine, rows, on, label) as parts:
+            lines = parts.summary(label)
+            min_count = threshold.min_count(lines.baskets)
+            if on.parts is None:
+                useful = min(parts.wanted(lines.size), min_count // MIN_PART_COUNT)
+                parts = parts.merged(max(fewest_parts(lines.size), useful))
+            found = _find(parts, lines.baskets, min_count, request)
+    if not found.size:
+        engine.warn(f"No itemset is in {min_count:,} baskets: lower the minimum.")
+    name = claim_name(catalog, name or lines.default_name, origin, overwrite)
+    source = Source(lines, name, origin, False, {"reading": on.reading.as_stored()}, overwrite)
+    return finish(catalog, source, Miner(engine, lines, request, None, None), threshold, found)
+
+
+def _find(parts: Parts, baskets: int, min_count: int, request: MineRequest) -> Itemsets:
+    engine, max_rows = parts.engine, request.rules.max_rows
+    engine.stage(f"Mining {parts.count:,} parts")
+    local = parts.gather(partial(_mine_part, baskets, min_count, request))
+    candidates = engine.step("spark/candidates", found=local, baskets=baskets)
+    counts = Sql("(select 0 as id, 0::bigint as count where false)")
+    unsettled = tasks.fetch(engine, f"select id, items from {candidates} where count is null")
+    if unsettled.num_rows:
+        engine.stage(f"Counting {unsettled.num_rows:,} itemsets in every part")
+        counts = parts.gather(partial(_count_in_part, tasks.pack(unsettled)))
+    listing = engine.step(
+        "spark/listing",
+        candidates=candidates,
+        counts=counts,
+        min_count=min_count,
+        is_text=engine.columns(f"from {parts.shape}")["item"] == "VARCHAR",
+    )
+    if listing.rows > max_rows:
+        raise LimitError(
+            f"There are {listing.rows:,} frequent itemsets, and the limit for a listing is "
+            f"{max_rows:,}. {CURE}"
+        )
+    longest = engine.value(f"select coalesce(max(length), 0) from {listing}")
+    return Itemsets(listing, listing.rows, longest, baskets, certain_rules=0).flagged(engine)
+
+
+def _mine_part(
+    baskets: int, min_count: int, request: MineRequest, engine: Engine, lines: Lines
+) -> Sql:
+    # An itemset that is under its share of the minimum in every part is under it in their sum.
+    share, max_rows = -(-min_count * lines.baskets // baskets), request.rules.max_rows
+    try:
+        found = find_itemsets(engine, lines, share, request.max_length, max_rows, flags=False)
+    except LimitError as error:
+        # The cures for one machine do not all work here.
+        cause, _, cure = str(error).partition(". ")
+        cure = CURE if "--max-length" in cure else cure
+        if lines.baskets < baskets:
+            cause = f"In one part, at a count of {share:,}: {cause}"
+            cure += " Fewer --parts may help."
+        raise LimitError(f"{cause}. {cure}") from error
+    return render("spark/found", listing=found.listing, baskets=lines.baskets)
+
+
+def _count_in_part(packed: bytes, engine: Engine, lines: Lines) -> str:
+    itemsets = engine.register(tasks.unpack([packed]))
+    return f"from {count_itemsets(engine, lines, itemsets)}"

@@ -1,0 +1,114 @@
+"""A source's lines on the cluster, shuffled once into parts that hold whole baskets."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pyspark import StorageLevel
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+
+from basketry.engine.session import Engine
+from basketry.engine.templates import Sql, Table, render
+from basketry.inputs.columns import pair_columns
+from basketry.inputs.lines import Lines, remark_on_skipped, require_lines
+from basketry.inputs.pairs import choose_pairs
+from basketry.inputs.reading import Reading
+from basketry.spark import tasks
+from basketry.spark.request import SparkRequest
+
+# The lines of one task. Past the first it needs much memory; under the second, starting it is
+# most of its work.
+MAX_PART_LINES, MIN_PART_LINES = 5_000_000, 250_000
+
+
+@dataclass(frozen=True)
+class Parts:
+    engine: Engine
+    parcels: DataFrame
+    count: int
+    # A table with the columns of the lines, and no rows.
+    shape: Table
+
+    def wanted(self, lines: int) -> int:
+        return min(self.count, _parts_for(self.parcels, lines))
+
+    def merged(self, count: int) -> "Parts":
+        """The same lines in fewer parts, with no second shuffle."""
+        if count >= self.count:
+            return self
+        return replace(self, parcels=self.parcels.coalesce(count), count=count)
+
+    def gather(self, work: tasks.Work) -> Sql:
+        """Run `work` on each part, and give a name to all its answers on the driver."""
+        return self.engine.register(tasks.unpack(self._answers(work)[0]))
+
+    def summary(self, label: str) -> Lines:
+        """The totals of the lines. Their table stays empty."""
+        packed, skipped = self._answers(lambda _, lines: summary_of(lines.table))
+        if skipped:
+            remark_on_skipped(self.engine, skipped)
+        require_lines(len(packed), label)
+        lines = self.total(self.engine.register(tasks.unpack(packed)))
+        if lines.baskets == lines.size > 9:
+            self.engine.warn("Every basket has one item. Check --tid: Spark reads a row a line.")
+        return lines
+
+    def total(self, summaries: Sql) -> Lines:
+        return Lines(self.shape, *self.engine.row(render("spark/totals", summaries=summaries)))
+
+    def write(self, work: tasks.Work, url: str) -> None:
+        """Write the lines that `work` gives as a new folder of Parquet, from the executors."""
+        columns = tasks.fetch(self.engine, f"from {self.shape}").schema
+        schema = from_arrow_schema(columns, prefer_timestamp_ntz=True)
+        settings = tasks.Settings.of(self.engine)
+        task = partial(tasks.plain_rows, settings, work, to_arrow_schema(schema))
+        self.parcels.mapInArrow(task, schema).write.parquet(url, mode="errorifexists")
+
+    def _answers(self, work: tasks.Work) -> tuple[list[bytes], int]:
+        task = partial(tasks.answer, tasks.Settings.of(self.engine), work)
+        return tasks.contents(self.parcels.mapInArrow(task, self.parcels.schema).collect())
+
+
+def summary_of(lines: Table | Sql) -> Sql:
+    return render("spark/summary", lines=lines)
+
+
+@contextmanager
+def shuffled(engine: Engine, rows: DataFrame, request: SparkRequest, label: str) -> Iterator[Parts]:
+    engine.stage(f"Reading {label}")
+    tids, item = pair_columns(rows.columns, request.reading)
+    reading = Reading(tids, item, request.reading.where, layout="pairs")
+    rows = _needed_columns(rows, [*tids, item], reading.where)
+    # Mistakes in the options show on no rows, before the cluster does any work.
+    no_rows = engine.register(to_arrow_schema(rows.schema).empty_table())
+    pairs = choose_pairs(engine, no_rows, reading)
+    engine.remark(f"Read {label} on Spark as {pairs.description}.")
+    shape = engine.scratch("shape", pairs.query)
+    count = request.parts or _parts_for(rows, rows.count())
+    task = partial(tasks.scatter, tasks.Settings.of(engine), reading, count)
+    parcels = rows.mapInArrow(task, from_arrow_schema(tasks.PARCEL)).repartitionById(count, "part")
+    parcels.persist(StorageLevel.DISK_ONLY)
+    try:
+        yield Parts(engine, parcels, count, shape)
+    finally:
+        parcels.unpersist()
+
+
+def fewest_parts(lines: int) -> int:
+    return max(1, -(-lines // MAX_PART_LINES))
+
+
+def _parts_for(frame: DataFrame, lines: int) -> int:
+    cores: int = frame.sparkSession.sparkContext.defaultParallelism
+    return max(fewest_parts(lines), min(cores, lines // MIN_PART_LINES))
+
+
+def _needed_columns(rows: DataFrame, ids: list[str], where: str | None) -> DataFrame:
+    """The ids, and any column that the condition might mean."""
+    condition = (where or "").casefold().replace('""', '"')
+    if any(wildcard in condition for wildcard in ("columns", "#")):
+        return rows
+    names = [name for name in rows.columns if name in ids or name.casefold() in condition]
+    return rows.select(*("`" + name.replace("`", "``") + "`" for name in names))

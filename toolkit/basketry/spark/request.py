@@ -1,0 +1,52 @@
+"""Whether a command is for Spark, and whether it can run there. This imports no Spark."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+from basketry.engine.errors import UsageError
+from basketry.engine.shares import optional_number
+from basketry.inputs.frames import is_on_spark
+from basketry.inputs.reading import Reading
+
+MAX_PARTS = 100_000
+
+
+@dataclass(frozen=True)
+class SparkRequest:
+    source: object
+    # A master's URL or a SparkSession. A DataFrame brings its own.
+    spark: object
+    parts: int | None
+    reading: Reading
+
+    @classmethod
+    def parse(
+        cls,
+        source: object,
+        spark: object,
+        parts: int | None,
+        reading: Mapping[str, object],
+        unsupported: Mapping[str, object],
+    ) -> "SparkRequest | None":
+        """None for work on this machine. `unsupported` has None for an option that is not given."""
+        if spark is None and not is_on_spark(source):
+            if parts is not None:
+                raise UsageError("--parts divides the work on Spark. Give --spark too, or drop it.")
+            return None
+        how = Reading.parse(reading)
+        refused = {
+            **unsupported,
+            "--no-header": how.no_header or None,
+            "--separator": how.separator,
+            "--sheet": how.sheet,
+            f"--layout {how.layout}": None if how.layout == "pairs" else how.layout,
+        }
+        for option, value in refused.items():
+            if value is not None:
+                raise UsageError(f"{option} does not work on Spark. Drop it, or use one machine.")
+        if (optional_number(parts, "--parts") or 0) > MAX_PARTS:
+            raise UsageError(f"--parts can be at most {MAX_PARTS:,}.")
+        if not (find_spec("pyspark") and find_spec("pyarrow")):
+            raise UsageError("Spark is not installed. Run: pip install 'basketry[spark]'")
+        return cls(source, spark, None if parts is None else int(parts), how)
