@@ -8,12 +8,7 @@ with totals as (
 )
 
 select
-    {% if is_text %}
-        -- Arrow drops the collation that keeps a caller's default from merging items.
-        list_transform(candidates.items, lambda item: item collate "binary") as items,
-    {% else %}
-        candidates.items,
-    {% endif %}
+    candidates.items,
     len(candidates.items)::integer as length,
     coalesce(candidates.count, totals.count)::bigint as count,
     candidates.key

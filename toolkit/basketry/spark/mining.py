@@ -18,6 +18,8 @@ from basketry.spark.request import SparkRequest
 
 # At a lower count, a part finds far more itemsets by chance than are frequent overall.
 MIN_PART_COUNT = 30
+# Arrow drops the collation that keeps a caller's default from merging items. This brings it back.
+NO_TEXTS = """list_resize(['' collate "binary"], 0)"""
 CURE = "Raise the minimum support, set --max-length, or raise --max-rows."
 
 
@@ -50,18 +52,16 @@ def _find(parts: Parts, baskets: int, min_count: int, request: MineRequest) -> I
     engine, max_rows = parts.engine, request.rules.max_rows
     engine.stage(f"Mining {parts.count:,} parts")
     local = parts.gather(partial(_mine_part, baskets, min_count, request))
-    candidates = engine.step("spark/candidates", found=local, baskets=baskets)
+    is_text = engine.columns(f"from {parts.shape}")["item"] == "VARCHAR"
+    items = Sql(f"list_concat({NO_TEXTS}, first(items))" if is_text else "first(items)")
+    candidates = engine.step("spark/candidates", found=local, items=items, baskets=baskets)
     counts = Sql("(select 0 as id, 0::bigint as count where false)")
     unsettled = tasks.fetch(engine, f"select id, items from {candidates} where count is null")
     if unsettled.num_rows:
         engine.stage(f"Counting {unsettled.num_rows:,} itemsets in every part")
         counts = parts.gather(partial(_count_in_part, tasks.pack(unsettled)))
     listing = engine.step(
-        "spark/listing",
-        candidates=candidates,
-        counts=counts,
-        min_count=min_count,
-        is_text=engine.columns(f"from {parts.shape}")["item"] == "VARCHAR",
+        "spark/listing", candidates=candidates, counts=counts, min_count=min_count
     )
     if listing.rows > max_rows:
         raise LimitError(

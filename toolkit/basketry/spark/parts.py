@@ -80,14 +80,14 @@ def shuffled(engine: Engine, rows: DataFrame, request: SparkRequest, label: str)
     engine.stage(f"Reading {label}")
     tids, item = pair_columns(rows.columns, request.reading)
     reading = Reading(tids, item, request.reading.where, layout="pairs")
-    rows = _needed_columns(rows, [*tids, item], reading.where)
+    rows, names = _needed_columns(rows, [*tids, item], reading.where)
     # Mistakes in the options show on no rows, before the cluster does any work.
-    no_rows = engine.register(to_arrow_schema(rows.schema).empty_table())
+    no_rows = engine.register(to_arrow_schema(rows.schema).empty_table().rename_columns(names))
     pairs = choose_pairs(engine, no_rows, reading)
     engine.remark(f"Read {label} on Spark as {pairs.description}.")
     shape = engine.scratch("shape", pairs.query)
     count = request.parts or _parts_for(rows, rows.count())
-    task = partial(tasks.scatter, tasks.Settings.of(engine), reading, count)
+    task = partial(tasks.scatter, tasks.Settings.of(engine), reading, names, count)
     parcels = rows.mapInArrow(task, from_arrow_schema(tasks.PARCEL)).repartitionById(count, "part")
     parcels.persist(StorageLevel.DISK_ONLY)
     try:
@@ -105,10 +105,19 @@ def _parts_for(frame: DataFrame, lines: int) -> int:
     return max(fewest_parts(lines), min(cores, lines // MIN_PART_LINES))
 
 
-def _needed_columns(rows: DataFrame, ids: list[str], where: str | None) -> DataFrame:
-    """The ids, and any column that the condition might mean."""
+def _needed_columns(
+    rows: DataFrame, ids: list[str], where: str | None
+) -> tuple[DataFrame, list[str]]:
+    """The ids and any column that the condition might mean, and their names.
+
+    They travel under plain names, since Spark takes a dot in a name for a path.
+    """
     condition = (where or "").casefold().replace('""', '"')
-    if any(wildcard in condition for wildcard in ("columns", "#")):
-        return rows
-    names = [name for name in rows.columns if name in ids or name.casefold() in condition]
-    return rows.select(*("`" + name.replace("`", "``") + "`" for name in names))
+    means_any = "columns" in condition or "#" in condition
+    names = {f"column{place}": name for place, name in enumerate(rows.columns)}
+    needed = {
+        plain: name
+        for plain, name in names.items()
+        if means_any or name in ids or name.casefold() in condition
+    }
+    return rows.toDF(*names).select(*needed), list(needed.values())

@@ -91,12 +91,15 @@ def contents(parcels: Iterable[Any]) -> tuple[list[bytes], int]:
     return packed, skipped
 
 
-def scatter(settings: Settings, reading: Reading, parts: int, batches: Batches) -> Batches:
+def scatter(
+    settings: Settings, reading: Reading, names: list[str], parts: int, batches: Batches
+) -> Batches:
     """From source rows to parcels of lines, each for the part that its tids belong to."""
     try:
         for chunk in _chunks(batches):
             with settings.engine() as engine:
-                pairs = choose_pairs(engine, engine.register(chunk), reading).query
+                rows = engine.register(chunk.rename_columns(names))
+                pairs = choose_pairs(engine, rows, reading).query
                 skipped = engine.value(render("load/rows_without_ids", pairs=pairs))
                 packed = fetch(engine, render("spark/scatter", pairs=pairs, parts=parts))
             yield _parcel(skipped=skipped)
