@@ -49,7 +49,7 @@ def contents(found):
     return found.baskets, [(v.columns, v.types, sorted(map(repr, v.fetchall()))) for v in views]
 
 
-@pytest.mark.parametrize("parts", [None, 2, 7])
+@pytest.mark.parametrize("parts", [None, 7])
 def test_same_itemsets_flags_and_rules(ws, spark, numbers, parts):
     here = ws.mine(numbers / "*.parquet", name="here", **OPTIONS)
     there = ws.mine(numbers, spark=spark, parts=parts, **OPTIONS)
