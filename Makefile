@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test test-spark lint bench bench-spark bench-rules bench-commands bench-hiding hiding-figures bench-noise noise-figures
+.PHONY: demo test test-spark lint bench bench-spark bench-rules bench-commands bench-scale bench-hiding hiding-figures bench-noise noise-figures
 
 demo: $(VENV)/.installed
 	$(BIN)/basketry demo
@@ -32,6 +32,9 @@ bench-spark: $(VENV)/.installed-spark
 
 bench-commands: $(VENV)/.installed
 	$(BIN)/python benchmarks/commands.py $(ARGS)
+
+bench-scale: $(VENV)/.installed
+	$(BIN)/python benchmarks/scale.py $(ARGS)
 
 bench-hiding: $(VENV)/.installed
 	$(BIN)/python benchmarks/hiding.py $(ARGS)
