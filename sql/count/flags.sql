@@ -1,4 +1,5 @@
--- Closed and maximal, judged within a listing that holds every subset of its itemsets.
+-- Closed and maximal, judged by the highest count among the supersets of one more item.
+-- An itemset that is not full has a superset of equal count.
 with supersets as (
     select
         subset_key,
@@ -8,8 +9,16 @@ with supersets as (
 )
 
 select
-    listing.*,
+    {% if folded %}
+        listing.* exclude (listing.is_full),
+    {% else %}
+        listing.*,
+    {% endif %}
+    {% if folded %}listing.is_full and{% endif %}
+
     coalesce(supersets.count, 0) < listing.count as is_closed,
+    {% if folded %}listing.is_full and{% endif %}
+
     supersets.count is null as is_maximal
 from {{ listing }} as listing
 left join supersets on listing.key = supersets.subset_key

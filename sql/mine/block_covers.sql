@@ -7,6 +7,7 @@ select
     nodes.last_item,
     nodes.count,
     nodes.is_perfect,
+    nodes.length,
     nodes.inherited
 from {{ level }} as nodes
 inner join {{ covers }} as head on nodes.head_id = head.id

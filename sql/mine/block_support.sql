@@ -5,6 +5,7 @@ with counted as (
         tail_id,
         last_item,
         head_count,
+        length,
         inherited,
         sum(bit_count(cover))::bigint as count
     from ({{ candidates }})
@@ -17,7 +18,7 @@ select
     last_item,
     count,
     count = head_count as is_perfect,
-    {{ length }} as length,
+    length,
     inherited
 from counted
 where count >= {{ min_count }}

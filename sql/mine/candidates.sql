@@ -23,6 +23,7 @@ select
     tail.id as tail_id,
     tail.last_item,
     head.count as head_count,
+    head.length + 1 as length,
     head.extensions as inherited,
     head.cover & tail.cover as cover
 from nodes as head

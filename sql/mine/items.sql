@@ -13,11 +13,7 @@ ranked as (
     select
         *,
         (row_number() over (order by count asc, item asc))::integer as rank,
-        {% if recoded %}
-            (row_number() over (order by item asc))::integer as code
-        {% else %}
-            item as code
-        {% endif %}
+        (row_number() over (order by item asc))::integer as code
     from counted
 )
 

@@ -1,7 +1,17 @@
--- The itemsets of one length, for work that needs no flags.
+-- Unfolded itemsets as lists of the user's own items.
 select
-    {{ code_list }} as items,
-    {{ length }} as length,
-    count,
-    key
-from {{ level }}
+    list_value(
+        {% for place in places %}
+            {% if not loop.first %},{% endif %}
+
+            dictionary.items[unfolded.item{{ place }}]
+        {% endfor %}
+    ){% if padded %}[:unfolded.length]{% endif %} as items,
+    unfolded.length,
+    unfolded.count,
+    unfolded.key
+    {% if flags %}, unfolded.is_full{% endif %}
+
+from {{ stage }} as unfolded
+cross join dictionary
+where unfolded.length > 0

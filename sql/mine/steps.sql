@@ -1,26 +1,44 @@
 -- The tree as steps from a node. A perfect extension stays at its node, and `passed` keeps a later
--- step from taking it, or an earlier one, again. `left_out` counts those that are not taken.
-with tree as materialized (
-    select * from ({{ tree }})
+-- step from taking it, or an earlier one, again. Any of `extensions` perfect extensions may come
+-- before a step, so it ends 2^extensions itemsets.
+with perfect as materialized (
+    select
+        *,
+        (row_number() over (partition by head_id order by last_item asc))::integer as place
+    from ({{ tree }})
+    where is_perfect
 ),
 
-extensions as (
+families as materialized (
     select
         head_id as id,
-        count(*)::integer as extensions
-    from tree
-    where is_perfect
+        max(place) as perfect
+    from perfect
     group by head_id
 )
 
 select
     tree.head_id as from_node,
-    if(tree.is_perfect, tree.head_id, tree.id) as node,
-    if(tree.is_perfect, tree.last_item, 0) as passed,
-    if(tree.is_perfect, -1, coalesce(extensions.extensions, 0)) as left_out,
+    tree.id as node,
+    0 as passed,
+    tree.length,
+    tree.inherited + coalesce(head.perfect, 0) as extensions,
+    own.perfect is null as is_last,
     tree.count,
-    items.code,
-    items.key
-from tree
-inner join {{ items }} as items on tree.last_item = items.rank
-left join extensions on tree.id = extensions.id
+    tree.last_item
+from ({{ tree }}) as tree
+left join families as head on tree.head_id = head.id
+left join families as own on tree.id = own.id
+where not tree.is_perfect
+union all
+select
+    perfect.head_id as from_node,
+    perfect.head_id as node,
+    perfect.place as passed,
+    perfect.length,
+    perfect.inherited + perfect.place - 1 as extensions,
+    perfect.place = families.perfect as is_last,
+    perfect.count,
+    perfect.last_item
+from perfect
+inner join families on perfect.head_id = families.id

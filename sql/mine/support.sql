@@ -13,7 +13,7 @@ select
     last_item,
     count,
     count = head_count as is_perfect,
-    {{ length }} as length,
+    length,
     inherited,
     cover
 from counted

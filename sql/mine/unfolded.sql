@@ -1,11 +1,16 @@
--- Every itemset, a length at a time. One statement is quicker than a table for each length.
-with
-{% for level, query in levels %}
-    {% if not loop.first %},{% endif %}
+-- Every itemset. One statement is quicker than a table for each stage.
+-- The dictionary has the items and their keys by code: indexing a list is quicker than a join.
+with recursive dictionary as materialized (
+    select
+        list(item order by code asc) as items,
+        list(key order by code asc) as keys
+    from {{ items }}
+)
 
-    {{ level }} as materialized (
-        select * from ({{ query }})
+{% for stage, query in stages %}
+    , {{ stage }} as materialized (
+        {{ query }}
     )
 {% endfor %}
 
-select * from ({{ listings }})
+select * from ({{ listing }})

@@ -4,7 +4,8 @@ from basketry.engine.errors import LimitError
 from basketry.engine.session import Engine
 from basketry.inputs.lines import Lines
 from basketry.mining.itemsets import Itemsets
-from basketry.mining.search import MAX_NODES, search
+from basketry.mining.levels import MAX_NODES, Guard
+from basketry.mining.search import search
 
 
 def find_closed(
@@ -15,7 +16,7 @@ def find_closed(
     max_rows: int,
     max_nodes: int = MAX_NODES,
 ) -> Itemsets:
-    tree = search(engine, lines, min_count, max_nodes=max_nodes)
+    tree = search(engine, lines, min_count, guard=Guard(max_nodes))
     steps = tree.steps()
     engine.stage(f"Finding the closed ones among {tree.nodes:,} nodes")
     paths = engine.step("mine/paths", steps=steps)

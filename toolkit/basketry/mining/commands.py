@@ -15,9 +15,10 @@ from basketry.mining.closed import find_closed
 from basketry.mining.groups import find_by_group
 from basketry.mining.hierarchy import Hierarchy
 from basketry.mining.itemsets import Itemsets, find_itemsets, remark_on_nothing, store_itemsets
+from basketry.mining.levels import MAX_NODES
 from basketry.mining.request import MineRequest, RuleRequest
 from basketry.mining.rules import Rules, find_rules, store_rules
-from basketry.mining.search import MAX_NODES, search
+from basketry.mining.search import search
 from basketry.mining.selection import with_p_values, without_redundant
 from basketry.mining.top import top_count
 

@@ -81,7 +81,7 @@ class Hierarchy:
     def prune(self, found: Itemsets) -> Itemsets:
         listing = self.engine.step(
             "hierarchy/unrelated",
-            listing=self.engine.scratch("listing", f"from {found.listing}"),
+            listing=found.kept(self.engine).listing,
             ancestors=self.ancestors,
         )
         unrelated = replace(found, listing=listing, size=listing.rows, certain_rules=0)

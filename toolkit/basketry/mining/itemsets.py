@@ -9,16 +9,16 @@ from basketry.engine.session import Engine
 from basketry.engine.shares import percent, whole_number
 from basketry.engine.templates import Sql, Table, identifier, quote, render
 from basketry.inputs.lines import Lines
+from basketry.mining.levels import MAX_NODES, Guard, SearchTooLargeError
 from basketry.mining.plan import Plan
-from basketry.mining.search import MAX_NODES, SearchTooLargeError, search
+from basketry.mining.search import search
 from basketry.mining.spectrum import Spectrum
 from basketry.mining.tree import Tree
+from basketry.mining.unfolding import Unfolding
 
 MAX_ROWS = 30_000_000
 # Node ids are 32-bit numbers.
 HIGHEST_MAX_ROWS = 2_000_000_000
-# A smaller search is simply finished, so that a refusal can give the exact size.
-NODES_BEFORE_CHECKS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,12 @@ class Itemsets:
         cls, tree: Tree, steps: Table, spectrum: Spectrum, baskets: int, flags: bool
     ) -> "Itemsets":
         tree.engine.stage(f"Listing {spectrum.total():,} itemsets")
-        listing: Table | Sql = tree.unfold(steps, spectrum.longest(), flags)
+        listing = Unfolding(steps, tree.items, spectrum, flags).query()
+        found = cls(
+            listing, spectrum.total(), spectrum.longest(), baskets, spectrum.certain_rules()
+        )
         # A listing with flags is often read just once, to be stored.
-        if not flags:
-            listing = tree.engine.scratch("listing", f"from {listing}")
-        return cls(listing, spectrum.total(), spectrum.longest(), baskets, spectrum.certain_rules())
+        return found if flags else found.kept(tree.engine)
 
     def kept(self, engine: Engine) -> "Itemsets":
         """The same in a table, for work that reads them more than once."""
@@ -68,7 +69,9 @@ class Itemsets:
 
     def flagged(self, engine: Engine) -> "Itemsets":
         """The same with closed and maximal flags, for a listing that has none."""
-        listing = engine.step("count/flags", listing=self.listing, subsets=self.subsets())
+        listing = engine.step(
+            "count/flags", listing=self.listing, subsets=self.subsets(), folded=False
+        )
         return replace(self, listing=listing)
 
     def down_to(self, min_count: int) -> "Itemsets":
@@ -125,27 +128,21 @@ def find_itemsets(
         )
 
     def stop_if_hopeless(tree: Tree) -> None:
-        if tree.nodes > NODES_BEFORE_CHECKS and (size := tree.spectrum().total()) > max_rows:
+        if (size := tree.spectrum().total()) > max_rows:
             raise refuse(f"at least {size:,}")
 
+    guard = Guard(max_nodes or max(max_rows, MAX_NODES), check=stop_if_hopeless)
     try:
-        tree = search(
-            engine,
-            lines,
-            min_count,
-            max_length=max_length,
-            max_nodes=max_nodes or max(max_rows, MAX_NODES),
-            after_level=stop_if_hopeless,
-            plan=plan,
-        )
+        tree = search(engine, lines, min_count, max_length=max_length, guard=guard, plan=plan)
     except SearchTooLargeError as error:
         if error.at_least > max_rows:
             raise refuse(f"at least {error.at_least:,}") from None
         raise
-    spectrum = tree.spectrum()
+    steps = tree.steps()
+    spectrum = tree.spectrum(steps=steps)
     if (size := spectrum.total()) > max_rows:
         raise refuse(f"{size:,}")
-    return Itemsets.unfolded(tree, tree.steps(), spectrum, lines.baskets, flags)
+    return Itemsets.unfolded(tree, steps, spectrum, lines.baskets, flags)
 
 
 def remark_on_nothing(engine: Engine, lines: Lines, min_count: int) -> None:

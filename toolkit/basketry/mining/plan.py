@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from basketry.engine.pieces import piece_count
-from basketry.engine.resources import parse_size
 from basketry.engine.session import Engine
 from basketry.engine.templates import Table
 from basketry.inputs.lines import Lines
@@ -45,8 +44,8 @@ class Plan:
 
 
 def choose_plan(engine: Engine, items: Table, lines: Lines) -> Plan:
-    size, limit = engine.row(f"select sum(count), current_setting('memory_limit') from {items}")
-    baskets, memory = lines.baskets, parse_size(limit)
+    size = engine.value(f"select sum(count) from {items}")
+    baskets, memory = lines.baskets, engine.memory_limit
     sparse_cost = size * (SPARSE_LINE_COST + SPARSE_PAIR_COST * size / baskets / 2)
     dense_cost = items.rows**2 / 2 * baskets / WORD_BITS * DENSE_WORD_COST
     pieces = piece_count(size, memory)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from basketry.engine.errors import LimitError
 from basketry.engine.session import Engine
 from basketry.engine.shares import optional_number
-from basketry.engine.templates import render
 from basketry.inputs.lines import Lines
 from basketry.mining.itemsets import Itemsets, row_limit
+from basketry.mining.levels import Guard
 from basketry.mining.search import search
 from basketry.mining.spectrum import Spectrum
 from basketry.mining.tree import Tree
@@ -36,18 +36,10 @@ class Budget:
         return f"needs more than {self.nodes:,} search nodes (--max-nodes)"
 
     def search(self, engine: Engine, lines: Lines, min_count: int) -> Tree:
-        def stop(tree: Tree) -> None:
-            # The search's own refusal counts what it has found, which takes as long again.
-            if tree.nodes > self.nodes or self._would_explode(tree):
-                raise LimitError(f"The search {self.reason}.")
-
-        return search(engine, lines, min_count, max_nodes=self.nodes, after_level=stop)
-
-    def _would_explode(self, tree: Tree) -> bool:
-        most = self.nodes * CANDIDATES_PER_NODE
-        if tree.tables[-1].rows * tree.items.rows // 2 <= most:
-            return False
-        return bool(tree.engine.value(render("mine/candidate_count", level=tree.levels[-1])) > most)
+        # The search's own refusal counts what it has found, which takes as long again.
+        error = LimitError(f"The search {self.reason}.")
+        guard = Guard(self.nodes, CANDIDATES_PER_NODE, refusal=lambda tree: error)
+        return search(engine, lines, min_count, guard=guard)
 
 
 @dataclass

@@ -1,0 +1,33 @@
+-- Apriori's loop: each level gives the next, until one is empty. The loop pauses at a level that
+-- leads to much work, and keeps that level's covers, so that the work can be checked first.
+with recursive levels as (
+    select
+        *,
+        false as is_paused
+    from {{ start }}
+    union all
+    (
+        with counted as materialized (
+            select * from ({{ support }})
+        ),
+
+        size as (
+            select
+                (select max(id) from levels) as last_id,
+                (select count(*) from counted) as nodes,
+                ({{ work }}) as bytes
+        )
+
+        select
+            (size.last_id + row_number() over ())::integer as id,
+            counted.*,
+            size.bytes > {{ most_bytes }} or size.last_id + size.nodes > {{ most_nodes }}
+                as is_paused
+        from counted
+        cross join size
+    )
+)
+
+select * replace (if(is_paused, cover, null) as cover)
+from levels
+where length > {{ length }}
