@@ -8,7 +8,7 @@ with covers as (
         select
             id,
             {% if in_blocks %}
-                basket // {{ bits }} * {{ pieces }} + {{ piece }} as block,
+                {{ first_block }}::bigint + basket // {{ bits }} as block,
                 bitstring_agg(basket % {{ bits }}, 0, {{ bits }} - 1) as cover
             {% else %}
                 bitstring_agg(basket, 0, {{ bits }} - 1) as cover

@@ -1,5 +1,7 @@
 """Cutting lines into pieces of whole baskets, for the aggregates that DuckDB cannot spill."""
 
+from itertools import pairwise
+
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, render
 
@@ -7,6 +9,7 @@ from basketry.engine.templates import Sql, Table, render
 BYTES_PER_LINE = 200
 # So few lines fit under any limit.
 LEAST_PIECE = 100_000
+HASHES = 2**64
 
 
 def piece_count(lines: int, memory_limit: int) -> int:
@@ -17,9 +20,10 @@ def cut(lines: Table | Sql, pieces: int) -> list[Table | Sql]:
     """A table or bracketed query of lines as so many, with each basket in just one."""
     if pieces == 1:
         return [lines]
+    edges = pairwise(HASHES * piece // pieces for piece in range(pieces + 1))
     return [
-        Sql(f"({render('load/piece', lines=lines, pieces=pieces, piece=piece)})")
-        for piece in range(pieces)
+        Sql(f"({render('load/piece', lines=lines, lowest=start, highest=end - 1)})")
+        for start, end in edges
     ]
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from basketry.engine.errors import LimitError
 from basketry.engine.templates import Sql, Table, render
-from basketry.mining.plan import Plan
+from basketry.mining.plan import BLOCKS_PER_PIECE, Plan
 from basketry.mining.tree import Tree
 
 # Nodes are itemsets with their perfect extensions folded away: the true measure of a search.
@@ -167,12 +168,9 @@ class Levels:
 
     def _block_covers(self, nodes: Sql, parents: Sql) -> Table:
         """Two joins that spill at once can exhaust the memory, so these go a piece at a time."""
-        pieces = self.plan.pieces
-        parts = [Sql(f"(from {parents} where block % {pieces} = {each})") for each in range(pieces)]
-        queries = (
-            self.render("block_covers", level=nodes, covers=part)
-            for part in (parts if pieces > 1 else [parents])
-        )
+        edges = pairwise(piece * BLOCKS_PER_PIECE for piece in range(self.plan.pieces + 1))
+        parts = (f"(from {parents} where block >= {low} and block < {high})" for low, high in edges)
+        queries = (self.render("block_covers", level=nodes, covers=Sql(part)) for part in parts)
         return self.tree.engine.gather("block_covers", queries)
 
     @cached_property

@@ -15,6 +15,8 @@ BLOCK_BITS = 65_536
 BYTES_PER_BLOCK_BIT = 32_768
 # In pieces, each item's last block in each piece is part empty, so blocks are short.
 PIECE_BLOCK_BITS = 4_096
+# Each piece numbers its blocks in a range of its own, so that a scan can skip the others.
+BLOCKS_PER_PIECE = 2**32
 
 # Rough costs in nanoseconds. Only their ratios matter.
 SPARSE_LINE_COST = 200
@@ -22,8 +24,11 @@ SPARSE_PAIR_COST = 20
 # Includes the deeper levels, where a cover over all baskets is longer than one within an item's.
 DENSE_WORD_COST = 25
 
-# The pairs that one batch of first items holds in memory. Fewer means more passes.
-BATCH_PAIRS = 100_000_000
+# What a line takes in memory, counted in pairs.
+LINE_WEIGHT = 8
+# The pairs that one batch of first items holds in memory. Each batch is a pass over the baskets,
+# so on large data the batches grow instead, as far as the memory limit lets them.
+BATCH_PAIRS, MOST_BATCHES = 50_000_000, 10
 # The memory allowed for each of those pairs, with its share of the covers.
 BYTES_PER_PAIR = 40
 
@@ -48,12 +53,13 @@ def choose_plan(engine: Engine, items: Table, lines: Lines) -> Plan:
     baskets, memory = lines.baskets, engine.memory_limit
     sparse_cost = size * (SPARSE_LINE_COST + SPARSE_PAIR_COST * size / baskets / 2)
     dense_cost = items.rows**2 / 2 * baskets / WORD_BITS * DENSE_WORD_COST
+    pairs = size * (size // baskets + LINE_WEIGHT)
     pieces = piece_count(size, memory)
     most_bits = BLOCK_BITS if pieces == 1 else PIECE_BLOCK_BITS
     return Plan(
         dense=dense_cost < sparse_cost,
         block_bits=min(most_bits, (1 + memory // BYTES_PER_BLOCK_BIT // WORD_BITS) * WORD_BITS),
-        batch_pairs=min(BATCH_PAIRS, memory // BYTES_PER_PAIR),
+        batch_pairs=min(max(BATCH_PAIRS, pairs // MOST_BATCHES), memory // BYTES_PER_PAIR),
         pieces=pieces,
     )
 

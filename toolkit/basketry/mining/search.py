@@ -10,12 +10,10 @@ from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, render
 from basketry.inputs.lines import Lines
 from basketry.mining.levels import Guard, Level, Levels
-from basketry.mining.plan import Plan, choose_plan, ranges
+from basketry.mining.plan import BLOCKS_PER_PIECE, LINE_WEIGHT, Plan, choose_plan, ranges
 from basketry.mining.tree import Tree, shared_out
 
 MAX_BASKET_LENGTH = 10_000
-# What a line takes in memory, counted in pairs.
-LINE_WEIGHT = 8
 
 
 def search(
@@ -119,10 +117,11 @@ class _Start:
     def _climb_in_pieces(self, level: Level, pieces: Iterable[Sql]) -> None:
         """Go up from a level, given a query for its itemsets' baskets in each piece."""
         bits = self.plan.block_bits
-        covers = partial(
-            self.levels.render, "covers", level=level.nodes, in_blocks=True, pieces=self.plan.pieces
+        covers = partial(self.levels.render, "covers", level=level.nodes, in_blocks=True)
+        blocks = (
+            covers(tiers=[(bits, query)], first_block=piece * BLOCKS_PER_PIECE)
+            for piece, query in enumerate(pieces)
         )
-        blocks = (covers(tiers=[(bits, query)], piece=piece) for piece, query in enumerate(pieces))
         self.levels.climb(level, self.engine.gather("covers", blocks), bits, in_blocks=True)
 
     def _climb(
@@ -136,7 +135,7 @@ class _Start:
         if in_blocks := bits > self.plan.block_bits:
             tiers = [(min(each, self.plan.block_bits), query) for each, query in tiers]
         covers = self.levels.step(
-            "covers", level=level.nodes, tiers=tiers, in_blocks=in_blocks, pieces=1, piece=0
+            "covers", level=level.nodes, tiers=tiers, in_blocks=in_blocks, first_block=0
         )
         self.engine.discard(*spent)
         self.levels.climb(level, covers, bits, in_blocks)
