@@ -1,17 +1,11 @@
 -- The itemsets that the release has lost, and those that a smaller N has made frequent.
-with decoys as (
-    select list(item order by item asc) as items
-    from {{ decoys }}
-    group by id
-)
-
 select
     if(decoys.items is null, 'lost', 'decoy') as effect,
     lost.items,
     lost.count as count_before,
     coalesce(recounted.count, 0) as count_after
 from {{ lost }} as lost
-left join decoys on lost.items = decoys.items
+left join {{ decoys }} as decoys on lost.items = decoys.items
 left join {{ lost_counts }} as recounted on lost.id = recounted.id
 union all
 select

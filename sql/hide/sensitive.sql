@@ -1,10 +1,6 @@
 -- Each pattern as it was given, in the data's own items, with what was measured of it.
 with sides as (
-    select
-        id,
-        list(item order by item asc) as items
-    from {{ members }}
-    group by id
+    select * from {{ sides }}
 )
 
 select

@@ -7,5 +7,5 @@ union all by name
         range::integer as node,
         range::integer as length
     from range({{ size }})
-    limit (select 0)
+    limit (select 0)  -- noqa: AM09
 )

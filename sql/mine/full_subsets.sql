@@ -4,14 +4,22 @@ with members as (
     select
         key,
         count,
-        unnest({{ code_list }}) as code
-    from {{ stage }}
+        unnest({{ item_list }}) as code
+    from {{ itemsets }}
     where is_full
 )
 
 select
     members.count,
-    xor(members.key, dictionary.keys[members.code]) as subset_key
+    {% if by_joins %}
+        xor(members.key, items.key) as subset_key
+    {% else %}
+        xor(members.key, dictionary.keys[members.code]) as subset_key
+    {% endif %}
 from members
-cross join dictionary
-where members.code < {{ blank }}
+{% if by_joins %}
+    inner join {{ items }} as items on members.code = items.code
+{% else %}
+    cross join dictionary
+    where members.code < {{ blank }}
+{% endif %}

@@ -1,17 +1,13 @@
--- Unfolded itemsets as lists of the user's own items.
+-- Itemsets as lists, without the places that they have not filled, and without the empty one.
 select
-    list_value(
-        {% for place in places %}
-            {% if not loop.first %},{% endif %}
-
-            dictionary.items[unfolded.item{{ place }}]
-        {% endfor %}
-    ){% if padded %}[:unfolded.length]{% endif %} as items,
-    unfolded.length,
-    unfolded.count,
-    unfolded.key
-    {% if flags %}, unfolded.is_full{% endif %}
-
-from {{ stage }} as unfolded
-cross join dictionary
-where unfolded.length > 0
+    {% if padded %}
+        list_slice({{ item_list }}, 1, length) as items,
+    {% else %}
+        {{ item_list }} as items,
+    {% endif %}
+    length,
+    count,
+    key,
+    is_full
+from ({{ decoded }})
+where length > 0

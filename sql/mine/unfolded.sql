@@ -1,5 +1,5 @@
 -- Every itemset. One statement is quicker than a table for each stage.
--- The dictionary has the items and their keys by code: indexing a list is quicker than a join.
+-- The dictionary has the items and their keys by code.
 with recursive dictionary as materialized (
     select
         list(item order by code asc) as items,

@@ -1,12 +1,4 @@
 -- The followed itemsets in the data's own items, with their observed and predicted counts.
-with itemsets as (
-    select
-        id,
-        list(item order by item asc) as items
-    from {{ members }}
-    group by id
-)
-
 select
     itemsets.items,
     len(itemsets.items)::integer as length,
@@ -19,5 +11,5 @@ select
     counts.previous_rate,
     counts.predicted_from_previous
 from ({{ counts }}) as counts
-inner join itemsets on counts.id = itemsets.id
+inner join {{ itemsets }} as itemsets on counts.id = itemsets.id
 order by counts.id asc, counts.repeat asc, counts.rate asc

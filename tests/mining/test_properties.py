@@ -1,5 +1,6 @@
 """Random baskets, against the brute-force miner."""
 
+import random
 from collections import Counter
 from fractions import Fraction
 
@@ -14,9 +15,10 @@ from basketry.engine.catalog import Catalog
 from basketry.engine.session import Engine
 from basketry.inputs.reading import Reading
 from basketry.inputs.sources import open_source
-from basketry.mining.itemsets import find_itemsets
+from basketry.mining.itemsets import Itemsets, find_itemsets
 from basketry.mining.plan import Plan
 from basketry.mining.search import search
+from basketry.mining.unfolding import Unfolding
 
 ITEMS = {
     "integers": [-(2**40), -1, 0, 2, 10, 11, 2**40],
@@ -28,6 +30,8 @@ PLANS = {
     "sparse": Plan(dense=False),
     "sparse, in blocks": Plan(dense=False, block_bits=8),
     "sparse, batched": Plan(dense=False, block_bits=64, batch_pairs=1),
+    "dense, with pauses": Plan(dense=True, batch_pairs=700),
+    "sparse, with pauses": Plan(dense=False, batch_pairs=300),
     "dense, in pieces": Plan(dense=True, block_bits=8, pieces=3),
     "sparse, in pieces": Plan(dense=False, block_bits=8, pieces=3),
     "sparse, in pieces, batched": Plan(dense=False, block_bits=64, batch_pairs=1, pieces=2),
@@ -112,3 +116,36 @@ def test_every_plan_finds_the_same(plan, kind, data):
         (len(items), count) for items, count in frequent.items()
     )
     engine.close()
+
+
+@pytest.mark.parametrize("in_one_stage", [0, 1000])
+@pytest.mark.parametrize("in_dictionary", [0, 1000])
+@settings(max_examples=15)
+@given(job=jobs(ITEMS["text"]), max_length=st.none() | CAPS)
+def test_every_way_of_unfolding_lists_the_same(in_one_stage, in_dictionary, job, max_length):
+    baskets, min_count = job
+    engine = Engine(None)
+    with engine.job():
+        lines = open_source(Catalog(engine), baskets, Reading()).lines
+        tree = search(engine, lines, min_count, max_length=max_length)
+        spectrum = tree.spectrum()
+        unfolding = Unfolding(tree.steps(), tree.items, spectrum, True, in_one_stage, in_dictionary)
+        found = Itemsets(unfolding.query(), 0, 0, lines.baskets, 0)
+        frequent = oracle.itemsets(baskets, min_count, max_length)
+        assert_itemsets(engine.relation(found.query()), frequent, baskets)
+    engine.close()
+
+
+@pytest.mark.parametrize(("batch_pairs", "loops"), [(10**8, 1), (20_000, 2)])
+def test_deep_levels_are_the_same_wherever_the_loop_pauses(batch_pairs, loops):
+    chance = random.Random(5)
+    baskets = [[item for item in range(11) if chance.random() < 0.8] for _ in range(60)]
+    statements = []
+    engine = Engine(None, trace=statements.append)
+    with engine.job():
+        lines = open_source(Catalog(engine), baskets, Reading()).lines
+        found = find_itemsets(engine, lines, 8, plan=Plan(dense=True, batch_pairs=batch_pairs))
+        assert_itemsets(engine.relation(found.query()), oracle.itemsets(baskets, 8), baskets)
+    engine.close()
+    assert found.longest > 7
+    assert sum("_levels as" in each for each in statements) == loops

@@ -99,7 +99,7 @@ class Measures:
             lost_counts=count_itemsets(engine, release.lines, lost),
             gained=gained,
             gained_counts=count_itemsets(engine, original.lines, gained),
-            decoys=original.members([each.items for each in self._plan.decoys]),
+            decoys=original.lists([each.items for each in self._plan.decoys]),
         )
 
     def _rule_effects(self) -> Table | None:

@@ -63,4 +63,4 @@ def pattern_rows(
     ]
     rows = [(place, str(pattern), *row) for place, (pattern, row) in enumerate(facts.items())]
     table = literal_rows({"id": "integer", "pattern": "varchar"} | columns, rows)
-    return render("hide/sensitive", members=data.members(sides), facts=Sql(f"({table})"))
+    return render("hide/sensitive", sides=data.lists(sides), facts=Sql(f"({table})"))

@@ -63,6 +63,10 @@ class NamedItems:
         named = literal_rows({"id": "integer", "length": "integer", "text": "varchar"}, rows)
         return self.engine.step("count/named_members", named=named, vocabulary=self.vocabulary)
 
+    def lists(self, itemsets: Sequence[Collection[str]]) -> Sql:
+        """A bracketed query for (id, items), with the items sorted and in the data's own type."""
+        return Sql(f"({render('count/item_lists', members=self.members(itemsets))})")
+
     def count(self, itemsets: Sequence[Collection[str]]) -> list[int]:
         counted = _count(self.engine, self.lines, self.members(itemsets))
         counts: dict[int, int] = dict(self.engine.rows(f"from {counted}"))

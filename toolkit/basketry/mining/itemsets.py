@@ -69,9 +69,8 @@ class Itemsets:
 
     def flagged(self, engine: Engine) -> "Itemsets":
         """The same with closed and maximal flags, for a listing that has none."""
-        listing = engine.step(
-            "count/flags", listing=self.listing, subsets=self.subsets(), folded=False
-        )
+        unknown = Sql(f"(select *, true as is_full from {self.listing})")
+        listing = engine.step("count/flags", listing=unknown, subsets=self.subsets())
         return replace(self, listing=listing)
 
     def down_to(self, min_count: int) -> "Itemsets":

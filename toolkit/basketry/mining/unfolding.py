@@ -3,12 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from basketry.engine.templates import Sql, Table, quote, render
+from basketry.engine.templates import Sql, Table, render
 from basketry.mining.spectrum import Spectrum
 
 # Up to this many itemsets, planning is the larger cost, and one recursive stage saves it.
 # Past it, a stage for each length keeps the rows narrow and the hash tables small.
 MOST_IN_ONE_STAGE = 300_000
+# Codes are looked up in a list, which is quicker than a join. But DuckDB copies the list for each
+# 2,048 rows, so past this many items, joins win.
+MOST_IN_DICTIONARY = 50_000
 
 
 @dataclass(frozen=True)
@@ -20,8 +23,11 @@ class Stage:
     query: Sql
 
     @property
-    def places(self) -> range:
-        return range(1, self.width + 1)
+    def values(self) -> dict[str, object]:
+        """What a template needs to read it."""
+        places = range(1, self.width + 1)
+        item_list = [Sql(f"item{place}") for place in places]
+        return {"itemsets": self.name, "places": places, "item_list": item_list}
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class Unfolding:
     spectrum: Spectrum
     flags: bool
     most_in_one_stage: int = MOST_IN_ONE_STAGE
+    most_in_dictionary: int = MOST_IN_DICTIONARY
 
     def query(self) -> Sql:
         """A bracketed query. It does the work each time that it is read."""
@@ -79,11 +86,12 @@ class Unfolding:
         return render("mine/unfold", shorter=shorter, steps=steps, places=places, longest=longest)
 
     def _listing(self, stage: Stage, longer: Stage, padded: bool = False) -> Sql:
-        listing = render(
-            "mine/listing", stage=stage.name, places=stage.places, padded=padded, flags=self.flags
-        )
+        by_joins = self.items.rows > self.most_in_dictionary
+        decoding = {"items": self.items, "by_joins": by_joins, "blank": self._blank}
+        template = "mine/decoded_by_joins" if by_joins else "mine/decoded"
+        decoded = render(template, **stage.values, **decoding)
+        listing = render("mine/listing", decoded=decoded, padded=padded, **stage.values)
         if not self.flags:
-            return listing
-        codes = quote([Sql(f"item{place}") for place in longer.places])
-        subsets = render("mine/full_subsets", stage=longer.name, code_list=codes, blank=self._blank)
-        return render("count/flags", listing=Sql(f"({listing})"), subsets=subsets, folded=True)
+            return Sql(f"select * exclude (is_full) from ({listing})")
+        subsets = render("mine/full_subsets", **longer.values, **decoding)
+        return render("count/flags", listing=Sql(f"({listing})"), subsets=subsets)

@@ -122,7 +122,7 @@ class Followed:
                     (place, rate, repeat, clean, counts[place], predicted, before, stepwise)
                 )
             latest[repeat] = rate, counts
-        members = self._clean.members(self._itemsets)
+        itemsets = self._clean.lists(self._itemsets)
         return render(
-            "noise/followed_counts", members=members, counts=literal_rows(COUNT_COLUMNS, rows)
+            "noise/followed_counts", itemsets=itemsets, counts=literal_rows(COUNT_COLUMNS, rows)
         )
