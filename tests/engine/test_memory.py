@@ -31,7 +31,7 @@ def test_a_small_limit_gives_the_same_results_in_pieces(shape, tmp_path):
     assert max(map(len, expected[0])) > 2
     for aggregate in ("bitstring_agg(basket", "bit_and(", "string_agg(item"):
         assert any(aggregate in sql and sql.startswith("insert") for sql in tight)
-    assert not any("hash(tid) %" in sql for sql in roomy)
+    assert not any("hash(tid) between" in sql for sql in roomy)
 
 
 def test_a_borrowed_connection_keeps_its_limits_and_is_planned_for(con, tmp_path):
@@ -40,7 +40,7 @@ def test_a_borrowed_connection_keeps_its_limits_and_is_planned_for(con, tmp_path
     ws = Workspace(con, trace=statements.append)
     ws.generate(baskets=60_000, mean_length=6)
     assert ws.count("generated", min_support="0.3%")
-    assert any("hash(tid) %" in sql for sql in statements)
+    assert any("hash(tid) between" in sql for sql in statements)
     assert con.sql(SETTINGS).fetchall() == before
 
 

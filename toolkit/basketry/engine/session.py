@@ -280,9 +280,9 @@ class Engine:
     ) -> Fetched:
         if self._trace:
             self._trace(statement)
-        # A large join ignores Ctrl-C on its own thread, but obeys interrupt() from another.
-        running = self._worker.submit(lambda: fetch(self.connection.execute(statement)))
         try:
+            # A large join ignores Ctrl-C on its own thread, but obeys interrupt() from another.
+            running = self._worker.submit(lambda: fetch(self.connection.execute(statement)))
             while wait([running], POLL_SECONDS).not_done:
                 if self._progress and self._stage:
                     percent = self.connection.query_progress()
@@ -290,11 +290,17 @@ class Engine:
             return running.result()
         except duckdb.Error as error:
             raise failure(error, statement) from error
-        finally:
-            while not running.done():
-                with suppress(KeyboardInterrupt):
-                    self.connection.interrupt()
-                    wait([running], POLL_SECONDS)
+        except BaseException:
+            self._stop_worker()
+            raise
+
+    def _stop_worker(self) -> None:
+        """Ctrl-C can land inside submit(), so this waits for whatever the worker has taken."""
+        idle = self._worker.submit(lambda: None)
+        while not idle.done():
+            with suppress(KeyboardInterrupt):
+                self.connection.interrupt()
+                wait([idle], POLL_SECONDS)
 
 
 def _tell_to_roll_back(error: BaseException) -> None:
