@@ -47,8 +47,8 @@ HELD_OUT = {
 # A peer this many times slower than the fastest one is run once, and not in the timed rounds.
 CONTENDER_RATIO = 2
 # A peer is stopped at this many times basketry's time, or after MOST_SECONDS.
-PATIENCE = {"fast": 6, "slow": 21}
-MOST_SECONDS = 30
+PATIENCE = {"fast": 6, "slow": 45}
+MOST_SECONDS = 140
 DIGEST = "select count(*), sum(hash(list_sort(items)::bigint[], count::bigint)) from found"
 
 

@@ -1,4 +1,5 @@
 -- The blocks of each frequent itemset: the AND of its parents' blocks.
+-- The outer join is an inner one that the planner does not move ahead of the first.
 select
     nodes.id,
     head.block,

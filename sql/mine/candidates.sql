@@ -1,6 +1,6 @@
 -- Apriori's join step: two frequent itemsets with the same prefix make one candidate.
--- Its prune step: the two last items must be a frequent pair.
-with siblings as (
+-- Its prune step, where pairs were counted apart: the last two items must be a frequent pair.
+with families as (
     select
         head_id,
         count(*)::integer as perfect
@@ -12,9 +12,9 @@ with siblings as (
 nodes as materialized (
     select
         covers.*,
-        covers.inherited + coalesce(siblings.perfect, 0) as extensions
+        covers.inherited + coalesce(families.perfect, 0) as extensions
     from {{ covers }} as covers
-    left join siblings on covers.head_id = siblings.head_id
+    left join families on covers.head_id = families.head_id
     where not covers.is_perfect
 )
 

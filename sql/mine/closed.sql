@@ -13,7 +13,7 @@ supersets as (
         shorter.node,
         max(members.count) as count
     from members
-    inner join {{ steps }} as steps on members.node = steps.node and steps.passed = 0
+    inner join {{ steps }} as steps on members.node = steps.node and steps.place = 0
     inner join {{ paths }} as shorter on xor(members.key, steps.key) = shorter.key
     group by shorter.node
 ),

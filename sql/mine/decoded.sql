@@ -1,4 +1,4 @@
--- Unfolded itemsets in the user's own items.
+-- Unfolded itemsets in the user's own items, by the dictionary of unfolded.sql.
 select
     {% for place in places %}
         dictionary.items[coded.item{{ place }}] as item{{ place }},

@@ -1,5 +1,6 @@
--- Apriori's loop: each level gives the next, until one is empty. The loop pauses at a level that
--- leads to much work, and keeps that level's covers, so that the work can be checked first.
+-- Apriori's loop: support.sql over candidates.sql makes each level from the last, until one is
+-- empty. The loop pauses where the next candidates would take many bytes, or the tree has grown
+-- large. It then keeps that level's covers, so that Python can check the limits and go on.
 with recursive levels as (
     select
         *,

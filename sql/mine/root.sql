@@ -4,7 +4,7 @@ select
         {{ blank }} as item{{ place }},
     {% endfor %}
     0 as node,
-    0 as passed,
+    0 as place,
     0 as length,
     false as is_full,
     0::bigint as count,

@@ -4,6 +4,6 @@ select
     length,
     extensions,
     if({{ by_count }}, count, 0) as count,
-    count(*) as nodes
+    count(*) as steps
 from {{ steps }}
 group by all

@@ -1,6 +1,7 @@
--- The tree as steps from a node. A perfect extension stays at its node, and `passed` keeps a later
--- step from taking it, or an earlier one, again. Any of `extensions` perfect extensions may come
--- before a step, so it ends 2^extensions itemsets.
+-- The tree as steps from a node: to a child, or by a perfect extension, which stays at the node.
+-- `place` orders a node's perfect extensions, so that each set of them is taken just once.
+-- `extensions` is how many may come before the step, which therefore ends 2^extensions itemsets.
+-- `is_last` says that no perfect extension can follow it at its node.
 with perfect as materialized (
     select
         *,
@@ -20,7 +21,7 @@ families as materialized (
 select
     tree.head_id as from_node,
     tree.id as node,
-    0 as passed,
+    0 as place,
     tree.length,
     tree.inherited + coalesce(head.perfect, 0) as extensions,
     own.perfect is null as is_last,
@@ -34,7 +35,7 @@ union all
 select
     perfect.head_id as from_node,
     perfect.head_id as node,
-    perfect.place as passed,
+    perfect.place,
     perfect.length,
     perfect.inherited + perfect.place - 1 as extensions,
     perfect.place = families.perfect as is_last,

@@ -12,15 +12,16 @@ select
         end as item{{ place }},
     {% endfor %}
     steps.node,
-    steps.passed,
+    steps.place,
     shorter.length + 1 as length,
     (steps.is_last and steps.length + steps.extensions = shorter.length + 1)
     or shorter.length + 1 = {{ longest }} as is_full,
     steps.count,
     xor(shorter.key, steps.key) as key
-from {{ shorter }} as shorter
+from {{ itemsets }} as shorter
 inner join {{ steps }} as steps
     on
         shorter.node = steps.from_node
-        and if(steps.passed = 0, 2147483647, steps.passed) > shorter.passed
+        -- A child, or a later perfect extension. A comparison is quicker here than an OR.
+        and if(steps.place = 0, 2147483647, steps.place) > shorter.place
 where shorter.length < {{ longest }}

@@ -83,3 +83,14 @@ def test_spilling_from_memory_leaves_nothing_behind(chosen, tmp_path, monkeypatc
         assert bool(list(tmp_path.iterdir())) == chosen
     assert not any(Path(path).parent.exists() for path in spilled)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("items", "length"), [(60_000, 4), (1_500, 11)])
+def test_a_long_listing_of_text_fits_a_small_limit(items, length):
+    baskets = items // length
+    with Workspace(memory_limit="64MB", threads=2) as ws:
+        lines = f"select range // {length} as tid, 'product number ' || range as item"
+        ws.sql(f"create table sales as {lines} from range({baskets * length})")
+        found = ws.mine("sales", min_count=1).itemsets
+        totals = found.aggregate("count(*), sum(is_closed::integer)").fetchall()
+    assert totals == [(baskets * (2**length - 1), baskets)]

@@ -36,6 +36,12 @@ PLANS = {
     "sparse, in pieces": Plan(dense=False, block_bits=8, pieces=3),
     "sparse, in pieces, batched": Plan(dense=False, block_bits=64, batch_pairs=1, pieces=2),
 }
+UNFOLDINGS = {
+    "by recursion": {},
+    "by stages": {"most_by_recursion": 0},
+    "by tables": {"bytes_per_itemset": 2**62},
+    "by tables and joins": {"most_in_dictionary": 0},
+}
 CONFIDENCES = st.sampled_from(["0", "1/3", "1/2", "2/3", "0.75", "0.9", "1"]).map(Fraction)
 CAPS = st.integers(1, 4)
 
@@ -118,19 +124,18 @@ def test_every_plan_finds_the_same(plan, kind, data):
     engine.close()
 
 
-@pytest.mark.parametrize("in_one_stage", [0, 1000])
-@pytest.mark.parametrize("in_dictionary", [0, 1000])
+@pytest.mark.parametrize("way", UNFOLDINGS)
 @settings(max_examples=15)
 @given(job=jobs(ITEMS["text"]), max_length=st.none() | CAPS)
-def test_every_way_of_unfolding_lists_the_same(in_one_stage, in_dictionary, job, max_length):
+def test_every_way_of_unfolding_lists_the_same(way, job, max_length):
     baskets, min_count = job
     engine = Engine(None)
     with engine.job():
         lines = open_source(Catalog(engine), baskets, Reading()).lines
         tree = search(engine, lines, min_count, max_length=max_length)
         spectrum = tree.spectrum()
-        unfolding = Unfolding(tree.steps(), tree.items, spectrum, True, in_one_stage, in_dictionary)
-        found = Itemsets(unfolding.query(), 0, 0, lines.baskets, 0)
+        unfolding = Unfolding(engine, tree.steps(), tree.items, spectrum, True, **UNFOLDINGS[way])
+        found = Itemsets(unfolding.listing(), 0, 0, lines.baskets, 0)
         frequent = oracle.itemsets(baskets, min_count, max_length)
         assert_itemsets(engine.relation(found.query()), frequent, baskets)
     engine.close()

@@ -54,7 +54,7 @@ class Itemsets:
         cls, tree: Tree, steps: Table, spectrum: Spectrum, baskets: int, flags: bool
     ) -> "Itemsets":
         tree.engine.stage(f"Listing {spectrum.total():,} itemsets")
-        listing = Unfolding(steps, tree.items, spectrum, flags).query()
+        listing = Unfolding(tree.engine, steps, tree.items, spectrum, flags).listing()
         found = cls(
             listing, spectrum.total(), spectrum.longest(), baskets, spectrum.certain_rules()
         )
