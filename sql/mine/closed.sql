@@ -16,27 +16,11 @@ supersets as (
     inner join {{ steps }} as steps on members.node = steps.node and steps.place = 0
     inner join {{ paths }} as shorter on xor(members.key, steps.key) = shorter.key
     group by shorter.node
-),
-
-wanted as (
-    select
-        paths.key,
-        paths.count,
-        supersets.count is null as is_maximal,
-        unnest(paths.path) as node
-    from {{ paths }} as paths
-    left join supersets on paths.node = supersets.node
-    where coalesce(supersets.count, 0) < if({{ maximal }}, 1, paths.count)
 )
 
 select
-    list_sort(list(items.item), 'asc') as items,
-    count(*)::integer as length,
-    wanted.count,
-    wanted.key,
-    true as is_closed,
-    wanted.is_maximal
-from wanted
-inner join {{ steps }} as steps on wanted.node = steps.node
-inner join {{ items }} as items on steps.code = items.code
-group by wanted.key, wanted.count, wanted.is_maximal
+    paths.*,
+    supersets.count is null as is_maximal
+from {{ paths }} as paths
+left join supersets on paths.node = supersets.node
+where coalesce(supersets.count, 0) < if({{ maximal }}, 1, paths.count)

@@ -5,6 +5,7 @@ with recursive own as materialized (
         node,
         min(from_node) as parent,
         any_value(count) as count,
+        count(*) as length,
         bit_xor(key) as key
     from {{ steps }}
     group by node
@@ -14,6 +15,7 @@ paths as (
     select
         node,
         count,
+        length,
         key,
         [node] as path
     from own
@@ -22,6 +24,7 @@ paths as (
     select
         own.node,
         own.count,
+        own.length + paths.length as length,
         xor(own.key, paths.key) as key,
         paths.path || [own.node] as path
     from paths

@@ -133,4 +133,3 @@ select
 from suggestions
 inner join ranked_rules on suggestions.place = ranked_rules.place
 where suggestions.rank <= {{ top }}
-order by suggestions.tid asc, suggestions.rank asc

@@ -10,7 +10,8 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from basketry.engine.catalog import Catalog
 from basketry.engine.connection import Database
 from basketry.engine.resources import Resources
-from basketry.engine.session import Engine, Progress, Trace
+from basketry.engine.runner import Progress, Trace
+from basketry.engine.session import Engine
 from basketry.inputs.lines import Source
 from basketry.inputs.reading import Reading
 from basketry.inputs.sources import open_source

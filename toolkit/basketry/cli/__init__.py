@@ -1,6 +1,7 @@
 """The `basketry` command. It parses and prints; the logic is in `Workspace`."""
 
 import io
+import signal
 import sys
 
 from basketry.cli import data, hiding, mining, noise, report
@@ -15,4 +16,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # `count` can pass the 4,300 digits that Python prints by default.
     sys.set_int_max_str_digits(0)
+    # A polite kill, as from `timeout` or a scheduler, tidies up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     app(prog_name="basketry")

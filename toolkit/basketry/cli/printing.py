@@ -9,13 +9,12 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from decimal import Decimal
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from basketry.cli.options import Format
+from basketry.engine.leftovers import working_folder
 from basketry.engine.session import Engine
 from basketry.engine.templates import identifier, quote
 
@@ -82,8 +81,8 @@ class Printer(logging.Handler):
         """Print the very bytes that `export` would write: UTF-8, whatever the locale."""
         from basketry.outputs.files import write_file
 
-        with TemporaryDirectory(prefix="basketry-") as folder:
-            path = Path(folder, f"rows.{self.format_wanted}")
+        with working_folder() as folder:
+            path = folder / f"rows.{self.format_wanted}"
             with closing(Engine(self.connection, progress=self.progress)) as engine, engine.job():
                 engine.stage("Writing rows")
                 write_file(engine, relation.sql_query(), path, lines=False)

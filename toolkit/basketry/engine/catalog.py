@@ -1,4 +1,4 @@
-"""What is stored under each name, and the rules for replacing it."""
+"""What is stored under each name, and replacing it all at once."""
 
 import json
 import time
@@ -15,7 +15,6 @@ from basketry.engine.templates import SQL_ROOT, Sql, Table, identifier, quote, r
 
 FORMAT_VERSION = 1
 SCHEMA = "basketry"
-MAX_NAME_LENGTH = 200
 # Each name has exactly one entry of these kinds: its lines are stored, or read where they lie.
 LINE_KINDS = ("dataset", "source")
 # Replacing the first of a pair makes the second stale.
@@ -116,31 +115,6 @@ class Catalog:
         empty = render("views/catalog", entries=Sql(f"({render('catalog/no_entries')})"))
         return Sql(f"from ({' union all '.join(views) or empty}) order by name asc, created asc")
 
-    def check_name(self, name: str) -> str:
-        """The name as it will be stored. Refuses one that would collide with other objects."""
-        self.entries(name)  # Refuses what is not text.
-        if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-            raise UsageError(
-                f"{name!r} cannot be a name. Give --name 1 to {MAX_NAME_LENGTH} printable letters."
-            )
-        entries = self.entries()
-        for other in {"catalog", *(entry.name for entry in entries)}:
-            if name.lower() == "catalog" or _is_view_of(name, other) or _is_view_of(other, name):
-                raise UsageError(
-                    f"The name {name!r} would collide with the views of {other!r}. "
-                    "Choose another with --name."
-                )
-        ours = {(entry.name + suffix).lower() for entry in entries for suffix in entry.objects}
-        for taken in self._relations(self.home):
-            if taken.lower() not in ours and (
-                taken.lower() == name.lower() or _is_view_of(taken, name)
-            ):
-                raise UsageError(
-                    f"The name {name!r} would overwrite {SCHEMA}.{taken}, which basketry did not "
-                    "make. Choose another with --name."
-                )
-        return next((entry.name for entry in entries if entry.name.lower() == name.lower()), name)
-
     @contextmanager
     def publish(
         self, name: str, kind: str, source: str, baskets: int, parameters: Mapping[str, object]
@@ -186,30 +160,13 @@ class Catalog:
     def own_tables(self, purpose: str) -> list[Table]:
         """The catalog's own table for some purpose, from each home that has one."""
         name = f"catalog__{purpose}"
-        return [home.table(name) for home in self._homes() if name in self._relations(home)]
+        return [home.table(name) for home in self._homes() if name in self.relations(home)]
 
     def create_own_table(self, purpose: str, columns: str) -> Table:
         table = self.home.table(f"catalog__{purpose}")
         self.engine.forget(str(self.home))
         self.engine.run(f"create table if not exists {table} ({columns})")
         return table
-
-    def refuse_loss(self, name: str, replace: bool) -> None:
-        """Refuse to replace a name's lines if what goes with them cannot be recomputed."""
-        for entry in [] if replace else self.entries(name):
-            if held := entry.parameters.get("irreplaceable"):
-                raise UsageError(
-                    f"The name {name!r} holds {held}, which would be lost. "
-                    "Choose another with --name, or add --replace."
-                )
-
-    def is_free(self, name: str) -> bool:
-        """Whether lines could go under a name with no collision and no loss."""
-        try:
-            self.refuse_loss(self.check_name(name), replace=False)
-        except UsageError:
-            return False
-        return True
 
     def drop(self, entries: list[Entry]) -> None:
         with self.engine.transaction():
@@ -247,10 +204,10 @@ class Catalog:
 
     def _memory_home(self) -> Home:
         # A database and a schema of one name would make `basketry.x` ambiguous.
-        taken = self.database.lower() == SCHEMA or self._relations(self._stored)
+        taken = self.database.lower() == SCHEMA or self.relations(self._stored)
         return Home(f"{SCHEMA}_memory" if taken else SCHEMA, "main")
 
-    def _relations(self, home: Home) -> list[str]:
+    def relations(self, home: Home) -> list[str]:
         query = render("catalog/relations", home=home)
         rows = self.engine.remembered(str(home), lambda: self.engine.rows(query))
         return [name for (name,) in rows]
@@ -263,7 +220,7 @@ class Catalog:
         homes = [
             home
             for home in dict.fromkeys([self.home, self._stored])
-            if "catalog__format" in self._relations(home)
+            if "catalog__format" in self.relations(home)
         ]
         for home in homes:
             version = self.engine.value(f"select max(version) from {home.table('catalog__format')}")
@@ -299,10 +256,3 @@ def _plain(number: Any) -> object:
 
 def _replaced_by(kind: str) -> tuple[str, ...]:
     return (kind, *DERIVED.get(kind, ()))
-
-
-def _is_view_of(relation: str, name: str) -> bool:
-    owner, suffix = relation[: len(name) + 1], relation[len(name) + 1 :].lower()
-    return owner.lower() == f"{name.lower()}_" and (
-        suffix.startswith("_") or suffix in column_comments().keys() - {"dataset", "catalog"}
-    )

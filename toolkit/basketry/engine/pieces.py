@@ -20,11 +20,12 @@ def cut(lines: Table | Sql, pieces: int) -> list[Table | Sql]:
     """A table or bracketed query of lines as so many, with each basket in just one."""
     if pieces == 1:
         return [lines]
+    return [Sql(f"({render('load/piece', lines=lines, **each)})") for each in hash_ranges(pieces)]
+
+
+def hash_ranges(pieces: int) -> list[dict[str, int]]:
     edges = pairwise(HASHES * piece // pieces for piece in range(pieces + 1))
-    return [
-        Sql(f"({render('load/piece', lines=lines, lowest=start, highest=end - 1)})")
-        for start, end in edges
-    ]
+    return [{"lowest": start, "highest": end - 1} for start, end in edges]
 
 
 def cut_to_fit(engine: Engine, lines: Table | Sql, size: int) -> list[Table | Sql]:

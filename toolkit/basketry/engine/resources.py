@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import tempfile
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from basketry.engine.connection import expand_home
 from basketry.engine.errors import UsageError
+from basketry.engine.leftovers import working_path
 from basketry.engine.shares import optional_number
 from basketry.engine.templates import quote
 
@@ -58,7 +58,7 @@ class Resources:
             "threads": self.threads,
             "memory_limit": self.memory_bytes and f"{self.memory_bytes}B",
             # Spill files have the same names in every process. DuckDB makes and removes the folder.
-            "temp_directory": parent and parent / f"basketry-spill-{secrets.token_hex(6)}",
+            "temp_directory": parent and working_path(parent),
         }
         return [f"set {name} = {quote(value)}" for name, value in values.items() if value]
 

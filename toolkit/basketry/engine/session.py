@@ -1,36 +1,26 @@
-"""Running statements on one connection: jobs, scratch tables, transactions and remarks."""
+"""Jobs on one connection, with their scratch tables and transactions."""
 
-import logging
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 
-from basketry.engine.connection import Database, connect, failure
-from basketry.engine.errors import DatabaseError, LimitError, UsageError
+from basketry.engine.connection import Database
+from basketry.engine.errors import DatabaseError, LimitError
 from basketry.engine.resources import DEFAULTS, Resources, parse_size
+from basketry.engine.runner import Fetched, Progress, Runner, Trace
 from basketry.engine.templates import Sql, Table, render
 
-log = logging.getLogger("basketry")
-
-Row = tuple[Any, ...]
-Fetched = TypeVar("Fetched")
-Trace = Callable[[str], None]
-Progress = Callable[[str, float | None], None]
-
-# How often a running statement is checked on: sooner is a smoother bar, later is less waking.
-POLL_SECONDS = 0.1
 MUST_ROLL_BACK = "Your open transaction cannot go on: roll it back."
 
 
-class Engine:
-    """One connection, owned or borrowed. Work happens inside `job()`."""
+class Engine(Runner):
+    """Work happens inside `job()`."""
 
     def __init__(
         self,
@@ -39,68 +29,13 @@ class Engine:
         progress: Progress | None = None,
         resources: Resources = DEFAULTS,
     ) -> None:
-        if isinstance(database, duckdb.DuckDBPyConnection):
-            if resources != DEFAULTS:
-                raise UsageError(
-                    "A borrowed connection keeps its own limits. Leave out memory_limit, threads "
-                    "and spill_dir, and SET memory_limit, threads or temp_directory on it."
-                )
-            self.connection, self.borrowed = database, True
-        else:
-            settings = resources.settings(in_memory=str(database or ":memory:") == ":memory:")
-            settings += [
-                f"set enable_progress_bar = {progress is not None}",
-                "set enable_progress_bar_print = false",
-            ]
-            self.connection, self.borrowed = connect(database, settings), False
-        self.remarks: list[str] = []
-        self._trace, self._progress = trace, progress
-        self._stage = self._topic = ""
+        super().__init__(database, trace, progress, resources)
         self._started = time.perf_counter()
-        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="basketry")
         self._prefix, self._serial = f"basketry_{secrets.token_hex(3)}", count(1)
         self._scratch: set[Table] = set()
         self._cleanup: ExitStack | None = None
-        self._writing = self._quiet = False
+        self._writing = False
         self._remembered: dict[str, Any] = {}
-
-    def close(self) -> None:
-        self._worker.shutdown()
-        if not self.borrowed:
-            self.connection.close()
-
-    def rows(self, statement: str) -> list[Row]:
-        return self._execute(statement, lambda result: result.fetchall())
-
-    def row(self, statement: str) -> Row:
-        return self.rows(statement)[0]
-
-    def value(self, statement: str) -> Any:
-        return self.rows(statement)[0][0]
-
-    def arrays(self, statement: str) -> dict[str, Any]:
-        """A query's columns as NumPy arrays."""
-        return self._execute(statement, lambda result: dict(result.fetchnumpy()))
-
-    def run(self, statement: str) -> None:
-        self.rows(statement)
-
-    def relation(self, query: str) -> duckdb.DuckDBPyRelation:
-        """A lazy query. It outlives the job, so it must not read scratch tables."""
-        if self._trace:
-            self._trace(query)
-        try:
-            return self.connection.sql(query)
-        except duckdb.Error as error:
-            raise failure(error, query) from error
-
-    def keep(self, query: str) -> duckdb.DuckDBPyRelation:
-        """A query's rows in Python's memory, where they outlive the job's scratch tables."""
-        return self.relation(query).materialize()
-
-    def columns(self, query: str) -> dict[str, str]:
-        """The names and types of a query's columns."""
-        return {name: kind for name, kind, *_ in self.rows(f"describe {query}")}
 
     def step(self, template: str, /, **values: object) -> Table:
         """Run the query in a template, and keep its rows in a scratch table."""
@@ -239,32 +174,6 @@ class Engine:
         """The time that this job has taken so far."""
         return time.perf_counter() - self._started
 
-    def stage(self, description: str, share_done: float | None = None) -> None:
-        """Say what is being worked on. An empty description ends the progress display."""
-        self._stage = ": ".join(filter(None, [self._topic, description]))
-        if self._progress:
-            self._progress(self._stage, share_done)
-
-    def remark(self, text: str, level: int = logging.INFO) -> None:
-        """Tell the user something beside the result."""
-        if self._quiet:
-            return
-        self.remarks.append(text)
-        log.log(level, "%s", text)
-
-    @contextmanager
-    def quiet(self) -> Iterator[None]:
-        """For work on our own files, which the user has no need to hear of."""
-        before, self._quiet = self._quiet, True
-        try:
-            yield
-        finally:
-            self._quiet = before
-
-    def warn(self, text: str) -> None:
-        """A remark that Python shows even where logging is not set up."""
-        self.remark(text, logging.WARNING)
-
     def _scratch_name(self, label: str) -> str:
         return f"{self._prefix}_{next(self._serial)}_{label}"
 
@@ -274,33 +183,6 @@ class Engine:
         except duckdb.Error:
             return True
         return False
-
-    def _execute(
-        self, statement: str, fetch: Callable[[duckdb.DuckDBPyConnection], Fetched]
-    ) -> Fetched:
-        if self._trace:
-            self._trace(statement)
-        try:
-            # A large join ignores Ctrl-C on its own thread, but obeys interrupt() from another.
-            running = self._worker.submit(lambda: fetch(self.connection.execute(statement)))
-            while wait([running], POLL_SECONDS).not_done:
-                if self._progress and self._stage:
-                    percent = self.connection.query_progress()
-                    self._progress(self._stage, percent / 100 if percent > 0 else None)
-            return running.result()
-        except duckdb.Error as error:
-            raise failure(error, statement) from error
-        except BaseException:
-            self._stop_worker()
-            raise
-
-    def _stop_worker(self) -> None:
-        """Ctrl-C can land inside submit(), so this waits for whatever the worker has taken."""
-        idle = self._worker.submit(lambda: None)
-        while not idle.done():
-            with suppress(KeyboardInterrupt):
-                self.connection.interrupt()
-                wait([idle], POLL_SECONDS)
 
 
 def _tell_to_roll_back(error: BaseException) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import HidingError
+from basketry.engine.names import refuse_loss
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, literal_rows, render
 from basketry.hiding import exposure
@@ -51,7 +52,7 @@ def hide(
     if not to.dry_run:
         derivation.claim(table.origin if table else None)
     if table and not to.dry_run:
-        catalog.refuse_loss(derivation.name, derivation.replace)
+        refuse_loss(catalog, derivation.name, derivation.replace)
     if table and table.reading.where:
         engine.warn(
             "Only the rows that --where keeps are counted, so the table as a whole may still show "
@@ -83,7 +84,7 @@ def hide(
         note_export(parameters, path)
     if same and held and "__undo" not in held.objects:
         derivation = replace(derivation, replace=True)
-    catalog.refuse_loss(derivation.name, derivation.replace)
+    refuse_loss(catalog, derivation.name, derivation.replace)
     if to.out:
         warn_of_other_releases(catalog, entry)
 

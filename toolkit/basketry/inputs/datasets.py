@@ -1,11 +1,10 @@
 """Datasets that basketry makes itself."""
 
 from collections.abc import Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from basketry.engine.catalog import Catalog, Entry
+from basketry.engine.leftovers import working_folder
 from basketry.inputs.lines import Lines, Origin, Source, claim_name, store
 from basketry.inputs.reading import Reading
 from basketry.inputs.sources import locate, read
@@ -30,7 +29,7 @@ def demo_shop(catalog: Catalog, name: str, replace: bool) -> Entry:
 
     origin = Origin("demo", "")
     name = claim_name(catalog, name, origin, replace)
-    with TemporaryDirectory() as folder:
-        write_shop(path := Path(folder) / "shop.csv")
+    with working_folder() as folder:
+        write_shop(path := folder / "shop.csv")
         lines = read(catalog, locate(catalog, path, Reading(tid="order_id", item="product")))
     return store(catalog, Source(lines, name, origin, True, {}))

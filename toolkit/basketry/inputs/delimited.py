@@ -153,6 +153,11 @@ def data_rows(file: RawFile, dialect: Dialect) -> Iterator[tuple[int, list[str]]
                 yield line, row
             line = rows.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise InputError(
+                f"Line {line:,} of {file.name} starts a cell of over {csv.field_size_limit():,} "
+                "characters. Look for a quote that is not closed, or save it as Parquet."
+            ) from error
         raise InputError(
             f"Line {line:,} of {file.name} has a quote that is not closed at the end of its cell. "
             'Close it, and write a quote inside a quoted cell as "".'

@@ -5,6 +5,7 @@ from typing import Any
 
 from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
 from basketry.engine.errors import UsageError
+from basketry.engine.names import check_name, is_free
 from basketry.inputs.lines import Lines, Origin, Source, claim_name, store
 from basketry.inputs.reading import Reading
 from basketry.inputs.sources import Located, locate, read
@@ -39,7 +40,7 @@ class Derivation:
         located = locate(catalog, source, reading)
         lines = read(catalog, located)
         source_name = located.name or lines.default_name
-        name = catalog.check_name(source_name + suffix if name is None else name)
+        name = check_name(catalog, source_name + suffix if name is None else name)
         if name.lower() == source_name.lower():
             raise UsageError(f"{name!r} is the name of the source. Choose another with --name.")
         return cls(catalog, command, located, lines, source_name, name, copy, replace)
@@ -62,7 +63,7 @@ class Derivation:
         lines = replace(lines, layout=self.lines.layout, attributes=self.lines.attributes)
         origin = self.located.origin if in_place else self.origin
         parameters = self.located.parameters if in_place else parameters
-        name = self.catalog.check_name(self.name)
+        name = check_name(self.catalog, self.name)
         return store(
             self.catalog, Source(lines, name, origin, not in_place, parameters, self.replace)
         )
@@ -73,7 +74,7 @@ class Derivation:
         if not self.copy or origin.kind not in ("file", "frame", "stdin"):
             return
         held = catalog.find(self.source_name, *LINE_KINDS)
-        if (held and held.source != str(origin)) or not catalog.is_free(self.source_name):
+        if (held and held.source != str(origin)) or not is_free(catalog, self.source_name):
             return
-        name = catalog.check_name(self.source_name)
+        name = check_name(catalog, self.source_name)
         store(catalog, Source(self.lines, name, origin, True, self.located.parameters))

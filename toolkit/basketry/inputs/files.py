@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 
 from basketry.engine.errors import DatabaseError, InputError, ResourceError, UsageError
 from basketry.engine.session import Engine
@@ -96,6 +97,9 @@ def _joined(parts: list[RawFile], reading: Reading) -> Iterator[str]:
     first = parts[0]
     dialect = None if is_json(first) or is_fimi(first, reading) else dialect_of(first, reading)
     for part in parts:
+        if dialect is None and is_json(first):
+            yield from chain(part.blocks(newline=None), "\n")
+            continue
         if part is first or dialect is None or dialect.header is None:
             if dialect and part is not first:
                 _require_separator(part, dialect.separator, first, reading)

@@ -5,6 +5,7 @@ from typing import Any
 
 from basketry.engine.catalog import LINE_KINDS, Catalog, Entry
 from basketry.engine.errors import InputError, UsageError
+from basketry.engine.names import check_name, refuse_loss
 from basketry.engine.session import Engine
 from basketry.engine.templates import Table, render
 from basketry.inputs.pairs import Pairs
@@ -90,7 +91,7 @@ def require_lines(size: int, label: str) -> None:
 
 def claim_name(catalog: Catalog, name: str, origin: Origin, replace: bool) -> str:
     """The name as it will be stored, if taking it loses nothing that cannot be recomputed."""
-    name = catalog.check_name(name)
+    name = check_name(catalog, name)
     held = catalog.find(name, *LINE_KINDS)
     if held and held.source != str(origin) and not replace:
         raise UsageError(
@@ -111,7 +112,7 @@ def store(catalog: Catalog, source: Source) -> Entry:
         parameters |= {"layout": lines.layout, "attributes": list(lines.attributes)}
     if held and (held.kind, held.source, held.parameters) == (kind, str(source.origin), parameters):
         return held
-    catalog.refuse_loss(source.name, source.replace)
+    refuse_loss(catalog, source.name, source.replace)
     with catalog.publish(source.name, kind, str(source.origin), lines.baskets, parameters) as entry:
         if source.copied:
             catalog.add_table(entry, "", f"select tid, item from {lines.table}")

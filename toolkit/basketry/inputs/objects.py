@@ -22,7 +22,7 @@ def is_json(file: RawFile) -> bool:
 def read_objects(engine: Engine, file: RawFile, reading: Reading) -> Cells:
     objects = stream(engine, _objects_query(file))
     if objects is None:
-        copy = file.rewritten(engine, file.lines(newline=None))
+        copy = file.rewritten(engine, file.blocks(newline=None))
         try:
             objects = engine.scratch("objects", _objects_query(copy))
         except ResourceError:

@@ -5,21 +5,24 @@ import glob
 import gzip
 import io
 import math
-import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import duckdb
 
-from basketry.engine.errors import DatabaseError, InputError
+from basketry.engine.errors import DatabaseError, InputError, LimitError
+from basketry.engine.leftovers import working_folder
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table
 
 # Enough to hold any title and header, and little enough to look at in Python.
 HEAD_BYTES = 1 << 17
+# DuckDB's own limit for a line of text.
+MAX_LINE_BYTES = 2_000_000
 # In order of preference: nearly any bytes pass for cp1252.
 ENCODINGS = {"utf_16": "UTF-16", "cp1252": "cp1252"}
 UNREADABLE = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException)
@@ -79,18 +82,26 @@ class RawFile:
             return file.read(size)
 
     def lines(self, newline: str | None = "", encoding: str | None = None) -> Iterator[str]:
-        """The text, a line at a time, so that no file has to fit in memory."""
-        with self._opened() as file:
-            try:
-                yield from io.TextIOWrapper(file, encoding or "utf-8-sig", newline=newline)
-            except UnicodeError as error:
-                raise self._not_text() from error
+        """The text, a line at a time. One that is too long is refused before its end is read."""
+        with self._text(newline, encoding) as text:
+            for number, line in enumerate(iter(partial(text.readline, MAX_LINE_BYTES + 1), ""), 1):
+                if len(line.encode()) > MAX_LINE_BYTES:
+                    raise LimitError(
+                        f"Line {number:,} of {self.name} is longer than the limit of "
+                        f"{MAX_LINE_BYTES:,} bytes. Check its line ends, or save it as Parquet."
+                    )
+                yield line
+
+    def blocks(self, newline: str | None = "", encoding: str | None = None) -> Iterator[str]:
+        """The text in parts, however long its lines are."""
+        with self._text(newline, encoding) as text:
+            yield from iter(partial(text.read, HEAD_BYTES), "")
 
     def in_utf8(self, engine: Engine) -> "RawFile":
         """The file itself, or a copy if it is in another encoding."""
         if (encoding := self.other_encoding()) is None:
             return self
-        copy = self.rewritten(engine, self.lines(encoding=encoding))
+        copy = self.rewritten(engine, self.blocks(encoding=encoding))
         return replace(copy, form=f"{ENCODINGS[encoding]} text")
 
     def other_encoding(self) -> str | None:
@@ -133,6 +144,14 @@ class RawFile:
         )
 
     @contextmanager
+    def _text(self, newline: str | None, encoding: str | None) -> Iterator[io.TextIOBase]:
+        with self._opened() as file:
+            try:
+                yield io.TextIOWrapper(file, encoding or "utf-8-sig", newline=newline)
+            except UnicodeError as error:
+                raise self._not_text() from error
+
+    @contextmanager
     def _opened(self) -> Iterator[gzip.GzipFile | io.BufferedReader]:
         try:
             packed = self.compression == "gzip"
@@ -149,9 +168,9 @@ class RawFile:
 
 def working_copy(engine: Engine, blocks: Iterable[bytes]) -> Path:
     """A file of these bytes, until the end of the job."""
-    folder = tempfile.TemporaryDirectory(prefix="basketry-")
-    engine.on_exit(folder.cleanup)
-    path = Path(folder.name, "text")
+    held = ExitStack()
+    engine.on_exit(held.close)
+    path = held.enter_context(working_folder()) / "text"
     try:
         with path.open("wb") as copy:
             copy.writelines(blocks)

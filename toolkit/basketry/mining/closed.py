@@ -1,7 +1,9 @@
 """Closed and maximal itemsets, found without listing the others."""
 
 from basketry.engine.errors import LimitError
+from basketry.engine.pieces import hash_ranges, piece_count
 from basketry.engine.session import Engine
+from basketry.engine.templates import render
 from basketry.inputs.lines import Lines
 from basketry.mining.itemsets import Itemsets
 from basketry.mining.levels import MAX_NODES, Guard
@@ -20,14 +22,19 @@ def find_closed(
     steps = tree.steps()
     engine.stage(f"Finding the closed ones among {tree.nodes:,} nodes")
     paths = engine.step("mine/paths", steps=steps)
-    listing = engine.step(
-        "mine/closed", paths=paths, steps=steps, items=tree.items, maximal=maximal
-    )
-    engine.discard(paths, steps)
-    if listing.rows > max_rows:
+    closed = engine.step("mine/closed", paths=paths, steps=steps, maximal=maximal)
+    engine.discard(paths)
+    if closed.rows > max_rows:
         raise LimitError(
-            f"There are {listing.rows:,} such itemsets, and the limit for a listing is "
+            f"There are {closed.rows:,} such itemsets, and the limit for a listing is "
             f"{max_rows:,}. Raise the minimum support, or --max-rows."
         )
+    members = engine.value(f"select coalesce(sum(length), 0) from {closed}")
+    values = {"closed": closed, "steps": steps, "items": tree.items}
+    ranges = hash_ranges(piece_count(members, engine.memory_limit))
+    listing = engine.gather(
+        "listing", (render("mine/closed_listing", **values, **each) for each in ranges)
+    )
+    engine.discard(closed, steps)
     longest = engine.value(f"select coalesce(max(length), 0) from {listing}")
     return Itemsets(listing, listing.rows, longest, lines.baskets, 0, is_complete=False)

@@ -2,7 +2,8 @@
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import UsageError, did_you_mean
-from basketry.engine.templates import Sql, identifier, literal_rows, render
+from basketry.engine.pieces import cut_to_fit
+from basketry.engine.templates import Sql, Table, identifier, literal_rows, render
 from basketry.inputs.reading import Reading
 from basketry.inputs.sources import locate, read
 from basketry.mining.selection import Selection
@@ -30,25 +31,20 @@ def recommend(
     table = engine.scratch("rules", f"from {chosen.rows(rules)}")
     known = render("rules/known_items", rules=table)
     if items:
-        lines = engine.scratch(
-            "basket",
-            literal_rows({"tid": "integer", "item": "varchar"}, [(1, item) for item in set(items)]),
-        )
+        rows = literal_rows({"tid": "integer", "item": "varchar"}, [(1, it) for it in set(items)])
+        pieces: list[Table | Sql] = [engine.scratch("basket", rows)]
         in_rules = {text for (text,) in engine.rows(f"select item::varchar from ({known})")}
         for item in items:
             if item not in in_rules:
                 engine.warn(f"{item!r} is in no rule.{did_you_mean(item, in_rules)}")
     else:
-        lines = read(catalog, locate(catalog, baskets, reading)).table
+        lines = read(catalog, locate(catalog, baskets, reading))
+        pieces = cut_to_fit(engine, lines.table, lines.size)
     engine.stage("Matching rules")
-    suggestions = engine.step(
-        "rules/recommend",
-        rules=table,
-        known=known,
-        lines=lines,
-        ordering=chosen.ordering,
-        measure=None if sort in SHOWN else identifier(sort),
-        top=top,
+    measure = None if sort in SHOWN else identifier(sort)
+    values = {"rules": table, "known": known, "ordering": chosen.ordering, "measure": measure}
+    suggestions = engine.gather(
+        "recommend", (render("rules/recommend", lines=piece, top=top, **values) for piece in pieces)
     )
     if not suggestions.rows:
         engine.warn("No rule suggests anything. A lower --min-confidence gives more rules.")

@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from basketry.engine.errors import LimitError
-from basketry.engine.session import Engine, Row
+from basketry.engine.runner import Row
+from basketry.engine.session import Engine
 from basketry.engine.shares import Threshold
 from basketry.engine.templates import Sql, Table, literal_rows, render
 from basketry.inputs.lines import Lines

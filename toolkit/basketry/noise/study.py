@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import UsageError
-from basketry.engine.session import Engine, Row
+from basketry.engine.runner import Row
+from basketry.engine.session import Engine
 from basketry.engine.shares import Threshold, percent
 from basketry.engine.templates import Sql, Table, literal_rows, render
 from basketry.inputs.lines import Lines, Source, store

@@ -1,11 +1,11 @@
 """A file is written beside its place and then moved there, so it appears whole or not at all."""
 
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from basketry.engine.errors import DatabaseError, InputError, UsageError
+from basketry.engine.leftovers import working_path
 
 
 def check_place(path: Path, protected: Iterable[Path]) -> None:
@@ -22,8 +22,8 @@ def check_place(path: Path, protected: Iterable[Path]) -> None:
 @contextmanager
 def drafted(path: Path, extension: str = "") -> Iterator[Path]:
     """An empty file that takes the place of `path` if the block ends well."""
-    draft = path.absolute().with_name(f".basketry-{secrets.token_hex(6)}{extension}")
     with writing_errors(path):
+        draft = Path(f"{working_path(path.absolute().parent)}{extension}")
         # Python reports a folder that cannot be written to without aborting a transaction.
         draft.touch()
         try:

@@ -2,10 +2,10 @@
 
 import math
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from basketry.engine.errors import LimitError
+from basketry.engine.leftovers import working_folder
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql
 from basketry.outputs.values import batches, plain_columns
@@ -29,7 +29,7 @@ def write_workbook(engine: Engine, query: Sql, path: Path, ids: tuple[str, ...])
             f"An Excel sheet holds {MAX_ROWS:,} rows under its header, not {rows:,}. "
             + OTHER_FORMATS
         )
-    with TemporaryDirectory(prefix="basketry-") as folder:
+    with working_folder() as folder:
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         try:
             with Workbook(str(path), options) as workbook:

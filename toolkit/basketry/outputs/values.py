@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterator
 import duckdb
 
 from basketry.engine.connection import failure
-from basketry.engine.session import Engine, Row
+from basketry.engine.runner import Row
+from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, identifier, quote
 
 # A JSON string, or a bare word that DuckDB writes but JSON does not allow.

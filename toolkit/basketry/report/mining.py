@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from basketry.engine.session import Row
+    from basketry.engine.runner import Row
 
 HALF_PAGE, GRAPH_WIDTH = (5.6, 4.2), 11.2
 # In inches. Each label has a row to itself, so none can overlap.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from basketry.engine.catalog import Catalog, Entry
-from basketry.engine.session import Row
+from basketry.engine.runner import Row
 from basketry.engine.templates import Sql, identifier, render
 
 COMMON_ITEMS, SAMPLED_RULES, DRAWN_RULES = 15, 2000, 18

@@ -6,6 +6,7 @@ from functools import partial
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import InputError, UsageError
+from basketry.engine.names import refuse_loss
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql
 from basketry.inputs.lines import Lines, Source, claim_name, store
@@ -28,7 +29,7 @@ def noise(
     if folder.is_local and os.path.lexists(folder.location):
         raise UsageError(f"{folder.location} exists. Give --out a new folder.")
     name = claim_name(catalog, folder.name if name is None else name, folder.origin, overwrite)
-    catalog.refuse_loss(name, overwrite)
+    refuse_loss(catalog, name, overwrite)
     survivors = partial(_survivors, rate, seed)
     with open_rows(engine, on) as (rows, place):
         label = place.name if place else "the source"

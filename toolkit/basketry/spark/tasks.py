@@ -3,10 +3,11 @@
 A parcel holds many rows, compressed. Spark so moves few rows, and never converts an id.
 """
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from tempfile import TemporaryDirectory
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -15,6 +16,7 @@ from pyspark import TaskContext
 
 from basketry.engine import errors
 from basketry.engine.connection import explain
+from basketry.engine.resources import Resources
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, quote, render
 from basketry.inputs.lines import Lines
@@ -40,10 +42,12 @@ class Settings:
     # Hashes choose a basket's part and key an itemset, and may change with the version.
     duckdb_version: str
     time_zone: str
+    memory_bytes: int | None
 
     @classmethod
     def of(cls, engine: Engine) -> "Settings":
-        return cls(duckdb.__version__, engine.value("select current_setting('TimeZone')"))
+        time_zone = engine.value("select current_setting('TimeZone')")
+        return cls(duckdb.__version__, time_zone, engine.resources.memory_bytes)
 
     @contextmanager
     def engine(self) -> Iterator[Engine]:
@@ -52,11 +56,13 @@ class Settings:
                 f"An executor has DuckDB {duckdb.__version__}, and the driver has "
                 f"{self.duckdb_version}. Install the same on both."
             )
-        with TemporaryDirectory(prefix="basketry-") as spill, closing(Engine(None)) as engine:
-            engine.run(
-                f"set threads = {TaskContext.get().cpus()}; set temp_directory = {quote(spill)};"
-                f"set TimeZone = {quote(self.time_zone)}"
-            )
+        # Spark chooses this disk, and clears it even if the executor is killed.
+        disk = os.environ.get("SPARK_LOCAL_DIRS", "").partition(",")[0]
+        limits = Resources(
+            self.memory_bytes, TaskContext.get().cpus(), Path(disk) if disk else None
+        )
+        with closing(Engine(None, resources=limits)) as engine:
+            engine.run(f"set TimeZone = {quote(self.time_zone)}")
             with engine.job(), engine.quiet():
                 yield engine
 
