@@ -62,8 +62,8 @@ def test_too_large_a_job(cli, tmp_path, limit):
     [("pairs.csv.gz", b"tid,item\n1,a\n2,", b"xy"), ("baskets.dat.gz", b"1 2\n2 3\n", b"1 ")],
 )
 def test_too_long_a_line(cli, tmp_path, name, start, word):
-    # Many gzip members make a line that is longer than the memory allowed.
-    (tmp_path / name).write_bytes(gzip.compress(start) + gzip.compress(word * 2**22) * 200)
+    # Each gzip member adds 8 MB to the line.
+    (tmp_path / name).write_bytes(gzip.compress(start) + gzip.compress(word * 2**22) * 25)
     words = f"Line 3 of {name} is longer than the limit of 2,000,000 bytes"
     assert_refused(cli, tmp_path, f"load {name}", words)
 

@@ -94,3 +94,23 @@ def test_a_long_listing_of_text_fits_a_small_limit(items, length):
         found = ws.mine("sales", min_count=1).itemsets
         totals = found.aggregate("count(*), sum(is_closed::integer)").fetchall()
     assert totals == [(baskets * (2**length - 1), baskets)]
+
+
+def test_closed_itemsets_and_suggestions_are_the_same_in_pieces():
+    def answers(**limits):
+        statements = []
+        with Workspace(trace=statements.append, **limits) as ws:
+            ws.generate(baskets=60_000, mean_length=6)
+            ws.generate(baskets=300, items=30, mean_length=14, name="dense")
+            ws.mine("generated", min_support="1%", min_confidence="30%")
+            suggestions = ws.recommend("generated", baskets="generated").fetchall()
+            closed = counts(ws.mine("dense", min_count=10, closed=True).itemsets)
+        in_pieces = [
+            any(sql.startswith("insert") and words in sql for sql in statements)
+            for words in ("rules point to", "share of the closed")
+        ]
+        return suggestions, closed, in_pieces
+
+    *expected, in_pieces = answers(memory_limit="4GB")
+    assert all(expected) and not any(in_pieces)
+    assert answers(memory_limit="64MB", threads=1) == (*expected, [True, True])

@@ -23,6 +23,17 @@ def trace(statement):
 ws = basketry.Workspace("baskets.duckdb", trace=trace)
 ws.mine("sales", min_count=1, min_confidence=0.1)
 """
+HALT_WHILE_EXPORTING = """
+import time, basketry
+
+def trace(statement):
+    if statement.startswith("copy"):
+        print("writing", flush=True)
+        time.sleep(600)
+
+ws = basketry.Workspace(trace=trace)
+ws.export(ws.load([["a", "b"]]).name, "out.csv")
+"""
 
 
 @pytest.fixture
@@ -83,7 +94,9 @@ def test_a_signal_between_writes_changes_nothing(database, start, sent):
 
 
 @pytest.mark.parametrize(
-    ("sent", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)], ids=["kill", "ctrl-c"]
+    ("sent", "code"),
+    [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)],
+    ids=["kill", "ctrl-c", "terminate"],
 )
 def test_a_signal_in_a_long_statement_changes_nothing(database, start, sent, code):
     before = contents(database)
@@ -93,6 +106,19 @@ def test_a_signal_in_a_long_statement_changes_nothing(database, start, sent, cod
     assert process.wait(60) == code
     assert "Traceback" not in process.stdout.read()
     assert contents(database) == before
+
+
+def test_a_draft_is_cleared_away_once_its_process_is_dead(database, start, cli, tmp_path):
+    def drafts_after_an_export():
+        assert cli("export", "sales_itemsets", "other.csv").returncode == 0
+        return list(tmp_path.glob(".basketry-*"))
+
+    process = start("-c", HALT_WHILE_EXPORTING, until="writing")
+    assert drafts_after_an_export()
+    process.kill()
+    process.wait()
+    assert not drafts_after_an_export()
+    assert not (tmp_path / "out.csv").exists()
 
 
 def test_a_locked_database_gets_a_plain_message(database, cli):

@@ -2,12 +2,18 @@
 
 import os
 import signal
+from contextlib import closing, suppress
 from pathlib import Path
 
 import duckdb
 import pytest
 
 from basketry import DatabaseError, InputError, LimitError, UsageError, Workspace
+from basketry.engine.resources import Resources
+from basketry.engine.session import Engine
+from basketry.inputs.reading import Reading
+from basketry.spark.parts import shuffled
+from basketry.spark.request import SparkRequest
 
 SHOP = Path(__file__).parents[2] / "data" / "shop.csv"
 OPTIONS = {"min_support": "1%", "min_confidence": "30%"}
@@ -169,3 +175,37 @@ def test_an_executor_is_killed_while_it_holds_parts(ws, spark, numbers):
         there = other.mine(numbers, spark=spark, parts=4, **OPTIONS)
         assert killed[0] not in executors(spark)
         assert contents(there) == contents(ws.mine(numbers / "*.parquet", **OPTIONS))
+
+
+@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux")
+def test_an_executor_is_killed_in_the_middle_of_a_task(ws, spark, numbers, tmp_path):
+    marker = tmp_path / "killed"
+
+    def kill_the_executor_once(batches):
+        import psutil
+
+        for batch in batches:
+            yield batch
+            with suppress(FileExistsError):
+                marker.touch(exist_ok=False)
+                parents = psutil.Process().parents()
+                next(each for each in parents if "ExecutorBackend" in str(each.cmdline())).kill()
+
+    rows = spark.read.parquet(numbers.as_uri())
+    before = set(executors(spark))
+    # The first pass over the rows is the one that shuffles them.
+    there = ws.mine(rows.mapInArrow(kill_the_executor_once, rows.schema), parts=4, **OPTIONS)
+    assert len(before - set(executors(spark))) == 1
+    assert contents(there) == contents(ws.mine(numbers / "*.parquet", **OPTIONS))
+
+
+def test_tasks_keep_the_memory_limit_and_spill_where_spark_clears_up(spark):
+    settings = "select current_setting('memory_limit') as memory, "
+    settings += "current_setting('temp_directory') as spill"
+    request = SparkRequest(None, spark, 1, Reading())
+    rows = spark.createDataFrame([(1, 2)], "tid long, item long")
+    with closing(Engine(None, resources=Resources(2**30))) as engine, engine.job():
+        with shuffled(engine, rows, request, "rows") as parts:
+            memory, spill = engine.row(f"from {parts.gather(lambda *_: settings)}")
+    assert memory == "1.0 GiB"
+    assert any(name.startswith("executor-") for name in Path(spill).parts)

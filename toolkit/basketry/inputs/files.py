@@ -87,6 +87,7 @@ def _read_text(engine: Engine, file: RawFile, reading: Reading) -> Pairs:
         raise InputError(f"{file.name} is in Weka's ARFF format. Save it from Weka as CSV.")
     if is_json(file):
         return pairs_of_cells(engine, read_objects(engine, file, reading), reading)
+    file.require_short_lines()
     if is_fimi(file, reading):
         return read_fimi(engine, file, reading)
     return pairs_of_cells(engine, read_delimited(engine, file, reading), reading)

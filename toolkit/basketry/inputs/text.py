@@ -6,6 +6,7 @@ import gzip
 import io
 import math
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -91,6 +92,14 @@ class RawFile:
                         f"{MAX_LINE_BYTES:,} bytes. Check its line ends, or save it as Parquet."
                     )
                 yield line
+
+    def require_short_lines(self) -> None:
+        """DuckDB silently drops a last line that is longer than its buffer."""
+        with self._opened() as file:
+            blocks = iter(partial(file.read, MAX_LINE_BYTES // 2), b"")
+            is_in_doubt = any(b"\n" not in block and b"\r" not in block for block in blocks)
+        if is_in_doubt:
+            deque(self.lines(), maxlen=0)
 
     def blocks(self, newline: str | None = "", encoding: str | None = None) -> Iterator[str]:
         """The text in parts, however long its lines are."""
