@@ -102,7 +102,7 @@ def test_closed_itemsets_and_suggestions_are_the_same_in_pieces():
         with Workspace(trace=statements.append, **limits) as ws:
             ws.generate(baskets=60_000, mean_length=6)
             ws.generate(baskets=300, items=30, mean_length=14, name="dense")
-            ws.mine("generated", min_support="1%", min_confidence="30%")
+            ws.mine("generated", min_support="0.3%", min_confidence="15%")
             suggestions = ws.recommend("generated", baskets="generated").fetchall()
             closed = counts(ws.mine("dense", min_count=10, closed=True).itemsets)
         in_pieces = [

@@ -204,8 +204,8 @@ def test_tasks_keep_the_memory_limit_and_spill_where_spark_clears_up(spark):
     settings += "current_setting('temp_directory') as spill"
     request = SparkRequest(None, spark, 1, Reading())
     rows = spark.createDataFrame([(1, 2)], "tid long, item long")
-    with closing(Engine(None, resources=Resources(2**30))) as engine, engine.job():
-        with shuffled(engine, rows, request, "rows") as parts:
-            memory, spill = engine.row(f"from {parts.gather(lambda *_: settings)}")
+    engine = Engine(None, resources=Resources(2**30))
+    with closing(engine), engine.job(), shuffled(engine, rows, request, "rows") as parts:
+        memory, spill = engine.row(f"from {parts.gather(lambda *_: settings)}")
     assert memory == "1.0 GiB"
     assert any(name.startswith("executor-") for name in Path(spill).parts)
