@@ -5,11 +5,7 @@ with members as materialized (
 ),
 
 lines as materialized (
-    select
-        every_line.tid,
-        every_line.item
-    from {{ lines }} as every_line
-    semi join members on every_line.item = members.item
+    select * from {{ lines }}
 ),
 
 numbered as (

@@ -23,11 +23,13 @@ def count_itemsets(engine: Engine, lines: Lines, itemsets: Table | Sql) -> Table
 
 def _count(engine: Engine, lines: Lines, members: Table | Sql) -> Table:
     bits = max(1, min(BLOCK_BITS, lines.baskets))
-    pieces = cut_to_fit(engine, lines.table, lines.size)
+    held = engine.step("count/held_lines", lines=lines.table, members=members)
+    pieces = cut_to_fit(engine, held, held.rows)
     counts = engine.gather(
         "counts",
         (render("count/itemsets", lines=piece, members=members, bits=bits) for piece in pieces),
     )
+    engine.discard(held)
     if len(pieces) == 1:
         return counts
     return engine.scratch(
