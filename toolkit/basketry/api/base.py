@@ -25,6 +25,8 @@ FilePath = str | os.PathLike[str]
 def job(
     method: Callable[Concatenate[Owner, Options], Returned],
 ) -> Callable[Concatenate[Owner, Options], Returned]:
+    """Run a method as one `Engine.job`, whose scratch tables end with it."""
+
     @wraps(method)
     def in_job(self: Owner, /, *args: Options.args, **options: Options.kwargs) -> Returned:
         with self._engine.job():

@@ -92,13 +92,14 @@ class NoiseMethods(Base):
         """Mine at each rate of loss and each threshold, by default on the noise paper's grid."""
         repeats = whole_number(repeats, "--repeats")
         followed = itemset if isinstance(itemset, list) else [itemset] * bool(itemset)
-        unused = {
+        need_listing = {
             "--min-confidence": min_confidence is not None,
             "--itemset": bool(followed),
             "--max-rows": max_rows is not None,
         }
-        for option in filter(unused.get, unused) if grid_only else ():
-            raise UsageError(f"--grid-only lists nothing, so {option} has no effect. Drop one.")
+        for option, is_given in need_listing.items():
+            if grid_only and is_given:
+                raise UsageError(f"--grid-only lists nothing, so {option} has no effect. Drop one.")
         if (beside := item_texts(beside)) and out is None:
             raise UsageError("--beside only changes the figures. Add --out, or drop it.")
         design = Design(
@@ -114,6 +115,7 @@ class NoiseMethods(Base):
         )
         path = stored.figure_destination(self._catalog, out, [source])
         opened = self._open(source, reading, name, no_copy, replace)
+        # Only a check, so that a wrong name is refused before the work.
         studies_beside(self._catalog, beside, opened.name, design.grid.parameters())
         done = Study(self._catalog, study(self._catalog, opened, design))
         if path:

@@ -10,18 +10,12 @@ from basketry.cli.mining import show_mining
 
 if TYPE_CHECKING:
     from basketry.cli.printing import Printer
-    from basketry.results import Dataset
     from basketry.workspace import Workspace
-
-
-def show_dataset(printer: Printer, dataset: Dataset) -> None:
-    row = [dataset.name, dataset.baskets, dataset.parameters["lines"]]
-    printer.rows(["name", "baskets", "lines"], [row])
 
 
 @command(
     o.option("out", "FILE.html", "The report to write.", default="basketry-demo.html"),
-    o.NAMING[1],
+    o.REPLACE,
     example="basketry demo",
 )
 def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
@@ -71,7 +65,9 @@ def load(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
 )
 def generate(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Make a seeded synthetic dataset of a given shape."""
-    show_dataset(printer, workspace.generate(**options))
+    dataset = workspace.generate(**options)
+    row = [dataset.name, dataset.baskets, dataset.parameters["lines"]]
+    printer.rows(["name", "baskets", "lines"], [row])
 
 
 @command(
@@ -104,7 +100,7 @@ def sql(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None
 def list_(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Show what is stored."""
     columns = ["name", "kind", "source", "baskets", "seconds"]
-    printer.relation(workspace.list(), columns, limit=2**31)
+    printer.relation(workspace.list(), columns, limit=o.EVERY_ROW)
 
 
 @command(o.STORED_NAME, example="basketry drop shop", stores=False)

@@ -92,7 +92,7 @@ def hide(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
 def compare(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Measure one hiding job by several methods. Nothing is stored."""
     compared = workspace.compare(**patterns_as_lists(options))
-    printer.relation(compared.table, COMPARISON_COLUMNS, limit=2**31)
+    printer.relation(compared.table, COMPARISON_COLUMNS, limit=o.EVERY_ROW)
 
 
 @command(
@@ -107,7 +107,7 @@ def verify(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> N
     """Check that no sensitive pattern can be mined. Exit 1 if one can."""
     checked = workspace.verify(**patterns_as_lists(options))
     columns = ("pattern", "count", "min_count", "confidence", "is_hidden")
-    printer.relation(checked.patterns, columns, limit=2**31)
+    printer.relation(checked.patterns, columns, limit=o.EVERY_ROW)
     printer.say(f"{checked}.")
     if not checked:
         raise typer.Exit(1)

@@ -45,19 +45,16 @@ def show_mining(
 
 def _table_columns(rows: DuckDBPyRelation, usual: tuple[str, ...], sort: str = "") -> list[str]:
     """The usual columns, after any group, and before any p-values and the column sorted by."""
+    from basketry.engine.templates import identifier
+
+    # Only the views of `mine --by` have `baskets`, and they start with the group.
     group = rows.columns[:1] if "baskets" in rows.columns else []
     extra = ["p_value", "p_holm", "p_bh", sort.strip().lower().replace("-", "_")]
     return [
-        *map(_quoted, group),
+        *map(identifier, group),
         *usual,
         *(each for each in extra if each in rows.columns and each not in group),
     ]
-
-
-def _quoted(column: str) -> str:
-    from basketry.engine.templates import identifier
-
-    return identifier(column)
 
 
 @command(

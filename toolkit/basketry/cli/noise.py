@@ -20,7 +20,6 @@ GRID = (
     o.option("out", "FILE", "Draw the figures, as .png, .svg or .html."),
 )
 STORING = (*o.READING, *o.NAMING, o.NO_COPY)
-EVERY_ROW = 2**31
 
 
 @command(
@@ -63,7 +62,7 @@ def study(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     columns += ["low", "high"] * repeated + ["forecast"] * (not options.get("grid_only"))
     columns += ["seconds"] * bool(options.get("time_cells"))
     rows = done.summary if repeated and printer.format_wanted is o.Format.TABLE else done.grid
-    printer.relation(rows, [*columns, "not_reached"], limit=EVERY_ROW)
+    printer.relation(rows, [*columns, "not_reached"], limit=o.EVERY_ROW)
 
 
 @command(
@@ -77,7 +76,7 @@ def study(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
 )
 def forecast(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Work out what lost lines will do, by formula."""
-    printer.relation(workspace.forecast(**options).grid, limit=EVERY_ROW)
+    printer.relation(workspace.forecast(**options).grid, limit=o.EVERY_ROW)
 
 
 @command(

@@ -1,10 +1,13 @@
-"""Every argument and option, declared once. A command lists the ones that it takes."""
+"""The arguments and options that commands share, and the means to declare their own."""
 
 from enum import StrEnum
 from inspect import Parameter
 from typing import Annotated, Any
 
 import typer
+
+# The limit for a table that is never cut.
+EVERY_ROW = 2**31
 
 
 class Format(StrEnum):
@@ -50,10 +53,8 @@ READING = (
     option("separator", "CHAR", "What divides the cells or the items: a character, tab or space."),
     option("sheet", "SHEET", "A spreadsheet's sheet, by name or by position from 1."),
 )
-NAMING = (
-    option("name", "NAME", "Name the result, and so its views."),
-    flag("replace", "Take the name even if it holds something that cannot be recomputed."),
-)
+REPLACE = flag("replace", "Take the name even if it holds something that cannot be recomputed.")
+NAMING = (option("name", "NAME", "Name the result, and so its views."), REPLACE)
 BY = option("by", "COL", "A column, such as the store, whose groups are mined each by itself.")
 NO_COPY = flag("no-copy", "Keep only the results, not the file's lines.")
 SPARK = (

@@ -17,6 +17,7 @@ from basketry.cli.options import Format
 from basketry.engine.leftovers import working_folder
 from basketry.engine.session import Engine
 from basketry.engine.templates import identifier, quote
+from basketry.outputs.words import joined
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -148,8 +149,7 @@ def _cell(value: object) -> str:
             return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
         case list():
             # Items are ids, which rounding could make alike.
-            texts = (repr(item) if isinstance(item, float) else _cell(item) for item in value)
-            return ", ".join(f'"{text}"' if "," in text else text for text in texts)
+            return joined(repr(item) if isinstance(item, float) else _cell(item) for item in value)
     return str(value)
 
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from basketry.outputs.words import joined
-from basketry.report.parts import Listing, Picture, Section, Sentence, Strong, counted, share
+from basketry.report.parts import Listing, Picture, Rows, Section, Sentence, Strong, counted, share
 
 if TYPE_CHECKING:
     from basketry.results import Forecast, Noise, Recovery, Study
-
-Rows = list[dict[str, Any]]
 
 LINE = "A line is one item in one basket."
 NOT_REACHED = "No cell of the grid was reached. Its table says why."

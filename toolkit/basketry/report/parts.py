@@ -40,6 +40,7 @@ class Strong(NamedTuple):
 
 
 Sentence = Sequence[str | Strong]
+Rows = list[dict[str, Any]]
 
 
 class Cell(NamedTuple):
@@ -66,7 +67,7 @@ class Listing:
 
     title: str
     rows: DuckDBPyRelation
-    # Its table in columns.toml, which explains the columns.
+    # Its table in sql/views/columns.toml, which explains the columns.
     kind: str = ""
     # SQL, and the same in words. Other columns break the ties.
     order: str = ""

@@ -12,6 +12,8 @@ from basketry.inputs.profile import Profile
 if TYPE_CHECKING:
     from basketry.report.parts import Section
 
+GONE = "It was dropped or replaced."
+
 
 class Shown:
     """What has a section in a report. A notebook shows that too."""
@@ -40,9 +42,7 @@ class Result(Shown):
         """Lets a result stand for its lines wherever a source is taken."""
         return self.name
 
-    def _view(
-        self, suffix: str, cure: str = "It was dropped or replaced."
-    ) -> duckdb.DuckDBPyRelation:
+    def _view(self, suffix: str, cure: str = GONE) -> duckdb.DuckDBPyRelation:
         for entry in self._catalog.entries(self.name):
             if suffix in entry.objects:
                 return self._catalog.engine.relation(f"from {entry.table(suffix)}")
@@ -54,7 +54,7 @@ class Result(Shown):
     def _entry(self, kind: str) -> Entry:
         if entry := self._catalog.find(self.name, kind):
             return entry
-        raise UsageError(f"There is no {kind} called {self.name!r}. It was dropped or replaced.")
+        raise UsageError(f"There is no {kind} called {self.name!r}. {GONE}")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self}>"
@@ -73,7 +73,7 @@ class Dataset(Result):
         return Profile.of(self._catalog.engine, Sql(f"({self.lines.sql_query()})"))
 
     def _section(self) -> "Section":
-        from basketry.report.mining_section import dataset_section
+        from basketry.report.mining_sections import dataset_section
 
         return dataset_section(self._catalog, self._entry("dataset"))
 

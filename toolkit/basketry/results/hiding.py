@@ -9,12 +9,14 @@ import duckdb
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.connection import expand_home
 from basketry.engine.errors import UsageError
-from basketry.results.base import Dataset, Shown
+from basketry.results.base import GONE, Dataset, Shown
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from basketry.report.parts import Section
+
+NO_LINES = "A dry run makes no lines. Run it again without dry_run."
 
 
 class Hiding(Dataset):
@@ -27,19 +29,17 @@ class Hiding(Dataset):
         self._unstored = unstored
         self.measures: dict[str, Any] = self.summary.to_dicts()[0]
 
-    def _view(
-        self, suffix: str, cure: str = "It was dropped or replaced."
-    ) -> duckdb.DuckDBPyRelation:
+    def _view(self, suffix: str, cure: str = GONE) -> duckdb.DuckDBPyRelation:
         if not self._unstored:
             return super()._view(suffix, cure)
         if suffix not in self._unstored:
-            raise UsageError("A dry run makes no lines. Run it again without dry_run.")
+            raise UsageError(NO_LINES)
         return self._unstored[suffix]
 
     @property
     def source_name(self) -> str:
         if self._unstored:
-            self._view("")
+            raise UsageError(NO_LINES)
         return self.name
 
     @property
@@ -112,7 +112,7 @@ class Comparison(Shown):
         return comparison_section(self)
 
     def figure(self) -> "Figure":
-        from basketry.report.hiding import comparison_figure
+        from basketry.report.hiding_figures import comparison_figure
 
         return comparison_figure(self.table.to_dicts(), self.title)
 

@@ -8,7 +8,7 @@ import duckdb
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import UsageError
-from basketry.results.base import Result
+from basketry.results.base import GONE, Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,9 +37,7 @@ class Mining(Result):
             )
         return current
 
-    def _view(
-        self, suffix: str, cure: str = "It was dropped or replaced."
-    ) -> duckdb.DuckDBPyRelation:
+    def _view(self, suffix: str, cure: str = GONE) -> duckdb.DuckDBPyRelation:
         self._current()
         return super()._view(suffix, cure)
 
@@ -53,7 +51,7 @@ class Mining(Result):
 
     def figures(self) -> list[Figure]:
         """Those of the report: the commonest items and, with rules, their scatter and graph."""
-        from basketry.report.mining import mining_pictures
+        from basketry.report.mining_figures import mining_pictures
 
         return [picture.figure for picture in mining_pictures(self._data())]
 
@@ -72,7 +70,7 @@ class Mining(Result):
         return MiningData(self._catalog, self._current())
 
     def _section(self) -> Section:
-        from basketry.report.mining_section import mining_section
+        from basketry.report.mining_sections import mining_section
 
         return mining_section(self._data(), self.itemsets, self._rules_if_any())
 

@@ -89,7 +89,7 @@ class Study(_Gridded):
 
     def figures(self, beside: Names = ()) -> list[Figure]:
         """This study's rates together, or each rate `beside` the stored studies of other data."""
-        from basketry.report.noise import beside_figures, study_figures
+        from basketry.report.noise_figures import beside_figures, study_figures
 
         summaries = {self.name: self.summary.to_dicts()}
         for entry in studies_beside(self._catalog, beside, self.name, self.parameters):
@@ -120,7 +120,7 @@ class Forecast(_Gridded):
         return forecast_section(self, self._suffixes())
 
     def figures(self) -> list[Figure]:
-        from basketry.report.noise import forecast_figures
+        from basketry.report.noise_figures import forecast_figures
 
         return forecast_figures(self.name, self.grid.to_dicts())
 

@@ -3,6 +3,9 @@
 An itemset's price rises as its count nears its threshold. Round after round, baskets undo
 and redo their deletions while the price curves sharpen from gentle slopes into steps.
 
+An itemset's room is how far its count is on the right side of its threshold. A group is the baskets
+that hold the same tracked itemsets, and a lot is those of a group that lose the same items.
+
 `market` groups the baskets, `plan` holds their deletions, `prices` has the curves and their
 schedule, `proposals` and `trading` make a round, and `finish` makes a plan safe and minimal.
 `exact` solves the smallest problems outright.

@@ -1,4 +1,4 @@
-"""The set-up: which itemsets to track, and which baskets are alike."""
+"""Which itemsets to track, and which baskets are alike."""
 
 from dataclasses import dataclass
 
@@ -60,13 +60,13 @@ def open_market(problem: Problem) -> Market:
         deletable[list(secret.victims)] |= cover
 
     rooms = problem.protected_counts - problem.min_count
-    exposed = _exposed(problem, item_covers, deletable, _reach(problem, items, has_victim, needs))
-    tracked = np.array([itemsets[0] for itemsets in exposed.values()], dtype=np.int64)
-    worth = np.array([len(itemsets) for itemsets in exposed.values()], dtype=np.int64)
+    at_risk = _at_risk(problem, item_covers, deletable, _reach(problem, items, has_victim, needs))
+    tracked = np.array([itemsets[0] for itemsets in at_risk.values()], dtype=np.int64)
+    worth = np.array([len(itemsets) for itemsets in at_risk.values()], dtype=np.int64)
     rows = np.concatenate(
-        [secret_covers, *(np.frombuffer(key[0], dtype=np.uint64)[None] for key in exposed)]
+        [secret_covers, *(np.frombuffer(key[0], dtype=np.uint64)[None] for key in at_risk)]
     )
-    del exposed
+    del at_risk
     rows = covers.transposed(rows, len(problem.basket_lengths))
     firsts, basket_groups = covers.distinct_rows(rows)
 
@@ -106,7 +106,7 @@ def _reach(problem: Problem, items: Ints, has_victim: Flags, needs: Ints) -> Int
     return reach
 
 
-def _exposed(
+def _at_risk(
     problem: Problem, item_covers: Bits, deletable: Bits, reach: Ints
 ) -> dict[tuple[bytes, bytes, int], list[int]]:
     """The protected itemsets that could be lost, gathered if they can only be lost together.
@@ -118,16 +118,16 @@ def _exposed(
     candidates = candidates[np.argsort(rooms[candidates], kind="stable")]
     most = min(MOST_TRACKED, MOST_TRACKED_BITS // len(problem.basket_lengths))
     is_deletable = covers.sizes(deletable) > 0
-    exposed: dict[tuple[bytes, bytes, int], list[int]] = {}
+    at_risk: dict[tuple[bytes, bytes, int], list[int]] = {}
     for start in range(0, len(candidates), CHUNK):
-        if len(exposed) >= most:
+        if len(at_risk) >= most:
             break
         chunk = candidates[start : start + CHUNK]
         itemsets = problem.protected[chunk]
-        at_risk = covers.itemset_covers(item_covers, itemsets)
-        at_risk &= np.bitwise_or.reduce(deletable[itemsets], axis=1)
-        for row in np.flatnonzero(covers.sizes(at_risk) > rooms[chunk]):
+        losable = covers.itemset_covers(item_covers, itemsets)
+        losable &= np.bitwise_or.reduce(deletable[itemsets], axis=1)
+        for row in np.flatnonzero(covers.sizes(losable) > rooms[chunk]):
             victims = itemsets[row][is_deletable[itemsets[row]]]
-            key = at_risk[row].tobytes(), victims.tobytes(), int(rooms[chunk[row]])
-            exposed.setdefault(key, []).append(int(chunk[row]))
-    return exposed
+            key = losable[row].tobytes(), victims.tobytes(), int(rooms[chunk[row]])
+            at_risk.setdefault(key, []).append(int(chunk[row]))
+    return at_risk

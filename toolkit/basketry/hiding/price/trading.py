@@ -25,6 +25,7 @@ SMALLEST_GAIN = 1e-3
 class Moves:
     """What moving one basket of each lot does: an entry for each room that changes, by move."""
 
+    # For each entry: its move, its itemset, and the change of room, 1 or -1.
     moves: Ints
     itemsets: Ints
     steps: Ints

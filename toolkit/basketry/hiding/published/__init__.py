@@ -1,4 +1,7 @@
-"""The methods that Farea and Karci compare, under the names that `--method` takes."""
+"""The methods that Farea and Karci compare and the two halves of Hybrid, by their `--method` names.
+
+docs/hiding-methods.md gives the terms, and how we read the paper where it is brief.
+"""
 
 from collections.abc import Callable
 

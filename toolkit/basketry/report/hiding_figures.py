@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from basketry.report.parts import Rows
 from basketry.report.style import new_figure, series
 
 if TYPE_CHECKING:
@@ -14,8 +15,6 @@ MEASURES = {
     "misses_cost": "Misses cost (% of other itemsets lost)",
     "dissimilarity": "Dissimilarity (% of lines deleted)",
 }
-
-Rows = list[dict[str, Any]]
 
 
 def comparison_figure(rows: Rows, title: str) -> Figure:

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from basketry.engine.shares import percent
 from basketry.report.curves import Curve, Point, draw_curves, draw_legend
+from basketry.report.parts import Rows
 from basketry.report.style import new_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-Rows = list[dict[str, Any]]
 
 LABELS = {"itemsets": "Frequent itemsets", "seconds": "Seconds to mine and count"}
 PANELS_IN_A_ROW = 3

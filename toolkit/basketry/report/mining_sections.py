@@ -7,8 +7,8 @@ from duckdb import DuckDBPyRelation
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.templates import identifier
 from basketry.outputs.words import joined
-from basketry.report.mining import item_pictures, mining_pictures
 from basketry.report.mining_data import ItemCounts, MiningData, Rule, item_counts
+from basketry.report.mining_figures import item_pictures, mining_pictures
 from basketry.report.parts import (
     Listing,
     Section,
