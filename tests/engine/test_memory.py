@@ -13,8 +13,8 @@ SHAPES = {"sparse": (1_000, "0.3%"), "dense": (40, "3%")}
 
 def results(ws, source, support, out):
     found = counts(ws.mine(source, min_support=support, no_copy=True).itemsets)
-    longest = sorted(found, key=lambda items: (-len(items), items))[:5]
-    checked = ws.verify(source, itemset=longest, min_support=support).patterns.fetchall()
+    asked = sorted(found, key=lambda items: (len(items), items))[:1_000]
+    checked = ws.verify(source, itemset=asked, min_support=support).patterns.fetchall()
     return found, checked, ws.export("lines", out).read_bytes()
 
 

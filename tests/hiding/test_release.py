@@ -194,3 +194,11 @@ def test_no_input_is_overwritten(ws, tmp_path):
     for out in (source, patterns):
         with pytest.raises(UsageError, match="is an input"):
             ws.hide(source, sensitive=patterns, min_count=1, out=out)
+
+
+def test_a_lone_secret_is_not_left_one_under_the_threshold(ws):
+    baskets = [["a", "b"]] * 60 + [["a"]] * 50 + [["b"]] * 50
+    for seed in range(12):
+        hidden = ws.hide(baskets, itemset="a,b", min_count=40, seed=seed, dry_run=True)
+        ((count,),) = hidden.sensitive.select("count_after").fetchall()
+        assert 34 <= count < 39

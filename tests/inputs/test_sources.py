@@ -179,3 +179,19 @@ def test_numpy_numbers_are_numbers(ws):
     one, two = pd.Series([1, 2]).to_numpy()
     assert counts(ws.mine("sales", tid=one, item=two, min_count=two).itemsets) == FREQUENT
     assert ws.generate(baskets=two * 10, seed=one).baskets == 20
+
+
+def test_a_blank_does_not_turn_a_frames_whole_numbers_into_floats(ws):
+    import pandas as pd
+
+    frame = pd.DataFrame({"tid": [1, 1, 2, 2], "item": [10, 20, None, 10]})
+    assert sorted(map(repr, ws.load(frame).lines.fetchall())) == ["(1, 10)", "(1, 20)", "(2, 10)"]
+    assert frame["item"].dtype == "float64"
+    halves = frame.assign(item=frame["item"] / 4)
+    assert {item for _, item in ws.load(halves).lines.fetchall()} == {2.5, 5.0}
+
+
+def test_an_item_with_a_comma_is_shown_in_quotes(ws):
+    name = ws.mine([["tea, green", "milk"]], min_count=1).name
+    with pytest.raises(UsageError, match="""'"tea, green"'"""):
+        ws.hide(name, itemset="tea, green,milk", min_count=1)

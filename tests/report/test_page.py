@@ -140,3 +140,9 @@ def test_the_demo_replaces_only_its_own_page(cli, tmp_path):
     refused = cli("demo")
     assert (refused.returncode, page.read_bytes()) == (2, mine)
     assert "not the demo's report" in refused.stderr
+
+
+def test_a_report_says_which_rows_were_read(ws, tmp_path):
+    ws.sql("create table till as select range // 2 as tid, range % 2 as item from range(20)")
+    ws.mine("till", where="tid < 5", min_count=2)
+    assert "where tid &lt; 5 were read" in ws.report("till", out=tmp_path / "a.html").read_text()

@@ -209,3 +209,25 @@ def test_tasks_keep_the_memory_limit_and_spill_where_spark_clears_up(spark):
         memory, spill = engine.row(f"from {parts.gather(lambda *_: settings)}")
     assert memory == "1.0 GiB"
     assert any(name.startswith("executor-") for name in Path(spill).parts)
+
+
+def test_timestamps_with_a_zone_and_signed_zeros(ws, spark, tmp_path):
+    path = parquet(
+        tmp_path / "timed.parquet",
+        """select range // 3 as tid, (range % 4 * if(range % 5 = 0, -1, 1))::double
+            * if(range % 7 < 3, -1.0::double, 1.0::double) as item,
+            timestamptz '2020-01-01 00:00:00+00' + to_days((range // 3)::integer) as sold
+        from range(600)""",
+    )
+    options = OPTIONS | {"where": "sold > '2020-02-01'"}
+    there = ws.mine(path, spark=spark, parts=3, name="there", **options)
+    assert contents(there) == contents(ws.mine(path, **options))
+    with pytest.raises(UsageError, match="time zone"):
+        ws.noise(path, spark=spark, tid="sold", item="item", rate=0.1, out=tmp_path / "noisy")
+
+
+def test_a_file_in_a_folder_is_not_passed_over(ws, spark, tmp_path):
+    for name in ("a", "_b"):
+        parquet(tmp_path / f"{name}.parquet", "select 1 as tid, 2 as item")
+    with pytest.raises(InputError, match=r"_b\.parquet"):
+        ws.mine(tmp_path, spark=spark, min_count=1)

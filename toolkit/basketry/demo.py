@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from basketry import stored
+from basketry import destinations
 from basketry.engine.catalog import Catalog
 from basketry.engine.errors import UsageError
 from basketry.results import Demo
@@ -25,7 +25,7 @@ def page_destination(catalog: Catalog, out: str | os.PathLike[str]) -> Path:
     """The demo has a default file name, so it takes the place of its own page only."""
     from basketry.report.page import is_made_by
 
-    path = stored.page_destination(catalog, out)
+    path = destinations.page_destination(catalog, out)
     if path.exists() and not is_made_by(path, "demo"):
         raise UsageError(f"{path} exists, and is not the demo's report. Choose another with --out.")
     return path

@@ -5,6 +5,7 @@ from pathlib import Path
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import UsageError
 from basketry.report.page import write_page
+from basketry.report.parts import Section
 from basketry.results import Dataset, Forecast, Hiding, Mining, Noise, Recovery, Study
 from basketry.results.base import Result
 
@@ -16,10 +17,19 @@ def write_report(catalog: Catalog, names: list[str], path: Path, command: str) -
     engine = catalog.engine
     entries = [catalog.require(name) for name in names]
     engine.stage("Writing the report")
-    sections = [result._section() for each in entries for result in _results(catalog, each)]
+    sections = [section for each in entries for section in _sections(catalog, each)]
     write_page(path, entries[0][0].name, sections, command)
     if command == "report" and any(section.names_secrets for section in sections):
         engine.remark("This report names the secrets, so it is for the data's owner only.")
+
+
+def _sections(catalog: Catalog, entries: list[Entry]) -> list[Section]:
+    sections = [result._section() for result in _results(catalog, entries)]
+    for entry in entries:
+        # Else the report of one store would read as that of the whole shop.
+        if where := entry.parameters.get("reading", {}).get("where"):
+            sections[0].findings.append([f"Only the rows where {where} were read."])
+    return sections
 
 
 def _results(catalog: Catalog, entries: list[Entry]) -> list[Result]:

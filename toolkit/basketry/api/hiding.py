@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Unpack
 
-from basketry import stored
+from basketry import destinations
 from basketry.api.base import Base, FilePath, job
 from basketry.hiding.request import (
     HidingOptions,
@@ -43,7 +43,7 @@ class HidingMethods(Base):
         patterns, request = take_patterns(rest), Request.take(rest)
         request.check_fits(method)
         inputs = (source, options.get("sensitive"))
-        to = Destination(stored.destination(self._catalog, out, inputs), in_place, dry_run)
+        to = Destination(destinations.destination(self._catalog, out, inputs), in_place, dry_run)
         derivation = Derivation.open(
             self._catalog,
             "hide",
@@ -74,7 +74,9 @@ class HidingMethods(Base):
 
         rest = dict(options)
         contest = Contest.take(methods, random, rest)
-        path = stored.figure_destination(self._catalog, out, (source, options.get("sensitive")))
+        path = destinations.figure_destination(
+            self._catalog, out, (source, options.get("sensitive"))
+        )
         located = locate(self._catalog, source, Reading.parse(rest))
         patterns, rows = compare(self._catalog, read(self._catalog, located), contest)
         title = f"Hiding methods on {located.name or 'the data'}"

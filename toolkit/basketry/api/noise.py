@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Unpack
 
-from basketry import stored
+from basketry import destinations
 from basketry.api.base import Base, FilePath, job
 from basketry.engine.errors import UsageError
 from basketry.engine.shares import Share, Threshold, optional_number, whole_number
@@ -113,7 +113,7 @@ class NoiseMethods(Base):
             time_cells,
             grid_only,
         )
-        path = stored.figure_destination(self._catalog, out, [source])
+        path = destinations.figure_destination(self._catalog, out, [source])
         opened = self._open(source, reading, name, no_copy, replace)
         # Only a check, so that a wrong name is refused before the work.
         studies_beside(self._catalog, beside, opened.name, design.grid.parameters())
@@ -144,7 +144,7 @@ class NoiseMethods(Base):
 
         grid = Grid.parse(rate, min_support, min_count, rounding)
         budget = Budget.parse(max_nodes, max_rows)
-        path = stored.figure_destination(self._catalog, out, [source])
+        path = destinations.figure_destination(self._catalog, out, [source])
         opened = self._open(source, reading, name, no_copy, replace)
         done = Forecast(self._catalog, forecast(self._catalog, opened, grid, budget))
         if path:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from basketry import stored
+from basketry import destinations
 from basketry.api.base import Base, FilePath, job
 
 
@@ -14,6 +14,6 @@ class ReportMethods(Base):
         """Write all that is stored under a name as one HTML page, which needs no network."""
         from basketry.reporting import write_report
 
-        path = stored.page_destination(self._catalog, out)
+        path = destinations.page_destination(self._catalog, out)
         write_report(self._catalog, [name], path, "report")
         return path

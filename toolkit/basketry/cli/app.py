@@ -42,6 +42,8 @@ def overview(
 ) -> None:
     """Market-basket analysis inside DuckDB.
 
+    The commands' own examples use the dataset that this one makes.
+
     \b
     Example:
       basketry demo

@@ -40,7 +40,7 @@ def demo(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
     *o.READING,
     o.BY,
     *o.NAMING,
-    example="basketry load data/shop.csv --tid order_id --item product",
+    example="basketry load orders.csv --tid order_id --item product",
 )
 def load(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Store a source as a dataset, and say how it was read and what it holds."""
@@ -73,7 +73,7 @@ def generate(workspace: Workspace, printer: Printer, options: dict[str, Any]) ->
 @command(
     o.argument("name", "A dataset, or a view such as shop_rules."),
     o.argument("file", "The file to write. Its extension names the format."),
-    example="basketry export shop_rules rules.csv",
+    example="basketry export demo_rules rules.csv",
     stores=False,
 )
 def export(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
@@ -84,7 +84,7 @@ def export(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> N
 @command(
     o.argument("query", "Any DuckDB SQL. Results are in the schema basketry."),
     o.LIMIT,
-    example='basketry sql "FROM basketry.shop_rules WHERE lift > 3"',
+    example='basketry sql "FROM basketry.demo_rules WHERE lift > 3"',
 )
 def sql(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Run SQL on the database."""
@@ -103,7 +103,7 @@ def list_(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     printer.relation(workspace.list(), columns, limit=o.EVERY_ROW)
 
 
-@command(o.STORED_NAME, example="basketry drop shop", stores=False)
+@command(o.STORED_NAME, example="basketry drop demo", stores=False)
 def drop(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Remove all that is stored under a name."""
     workspace.drop(**options)

@@ -24,7 +24,7 @@ HOW = (
     o.option("by", "support|confidence", "What is lowered to hide a rule (default support)."),
     o.option("delete", "lines|baskets", "What goes (default lines; baskets in attribute tables)."),
     o.option("margin", "SHARE|N", "The widest secret margin under the threshold (default 10%)."),
-    o.option("decoys", "N", "Harmless itemsets to hide beside each secret that stands out.", int),
+    o.option("decoys", "N", "Harmless itemsets to keep ahead of each secret (default 2).", int),
     o.SEED,
     o.option("window", "K", "For swa: the baskets in a window (default all).", int),
     o.option("disclosure", "SHARE", "For iga and swa: the share of baskets to leave untreated."),
@@ -69,7 +69,7 @@ def patterns_as_lists(options: dict[str, Any]) -> dict[str, Any]:
     *o.READING,
     *o.NAMING,
     o.NO_COPY,
-    example='basketry hide data/shop.csv --itemset "beer,diapers" --min-support 1% --out safe.csv',
+    example='basketry hide demo --itemset "beer,diapers" --min-support 1% --out safe.csv',
 )
 def hide(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Delete lines until no sensitive pattern can be mined."""
@@ -86,7 +86,7 @@ def hide(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
     *HOW,
     o.option("out", "FILE", "Draw misses cost and dissimilarity as .png, .svg or .html."),
     *o.READING,
-    example="basketry compare data/shop.csv --random 2,5 --min-support 1% --methods price,hybrid",
+    example="basketry compare demo --random 2,5 --min-support 1% --methods price,hybrid",
     stores=False,
 )
 def compare(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
@@ -100,7 +100,7 @@ def compare(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> 
     *SENSITIVE,
     o.option("original", "SOURCE", "The data before hiding, to check the items' spelling in."),
     *o.READING,
-    example='basketry verify data/shop.csv --itemset "beer,parmesan" --min-support 1%',
+    example='basketry verify demo --itemset "beer,parmesan" --min-support 1%',
     stores=False,
 )
 def verify(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:

@@ -74,7 +74,7 @@ def _table_columns(rows: DuckDBPyRelation, usual: tuple[str, ...], sort: str = "
     o.NO_COPY,
     o.MAX_ROWS,
     *o.SPARK,
-    example="basketry mine data/shop.csv --min-support 1% --min-confidence 50%",
+    example="basketry mine demo --min-support 1% --min-confidence 50%",
 )
 def mine(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Find frequent itemsets and, given a confidence, rules.
@@ -95,7 +95,7 @@ def mine(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> Non
     o.option("sort", "COLUMN", "Sort by this, highest first (default count)."),
     o.ASCENDING,
     o.LIMIT,
-    example="basketry itemsets shop --min-length 2 --contains beer",
+    example="basketry itemsets demo --min-length 2 --contains beer",
     stores=False,
 )
 def itemsets(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
@@ -132,7 +132,7 @@ def itemsets(workspace: Workspace, printer: Printer, options: dict[str, Any]) ->
     o.ASCENDING,
     o.LIMIT,
     o.MAX_ROWS,
-    example="basketry rules shop --min-confidence 30% --sort leverage --limit 10",
+    example="basketry rules demo --min-confidence 30% --sort leverage --limit 10",
     stores=False,
 )
 def rules(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
@@ -151,7 +151,7 @@ def rules(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     *o.THRESHOLD,
     o.MAX_LENGTH,
     *o.READING,
-    example="basketry count data/shop.csv --min-count 2",
+    example="basketry count demo --min-count 2",
     stores=False,
 )
 def count(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
@@ -168,7 +168,7 @@ def count(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     o.MIN_CONFIDENCE,
     MIN_LIFT,
     *o.READING,
-    example='basketry recommend shop pasta "tomato sauce" --min-confidence 30%',
+    example='basketry recommend demo pasta "tomato sauce" --min-confidence 30%',
     stores=False,
 )
 def recommend(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:

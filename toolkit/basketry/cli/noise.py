@@ -30,7 +30,7 @@ STORING = (*o.READING, *o.NAMING, o.NO_COPY)
     *STORING,
     *o.SPARK,
     o.option("out", "FOLDER", "With --spark, the new folder of Parquet to write."),
-    example="basketry noise data/shop.csv --rate 10% --seed 7",
+    example="basketry noise demo --rate 10% --seed 7",
 )
 def noise(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Make a dataset that has lost lines at random."""
@@ -52,7 +52,7 @@ def noise(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     *GRID,
     o.option("beside", "NAME,NAME", "Draw it with these stored studies, a panel for each rate."),
     *STORING,
-    example="basketry study data/shop.csv --rates 0%,10%,30% --supports 2%,1% --out noise.html",
+    example="basketry study demo --rates 0%,10%,30% --supports 2%,1% --out noise.html",
 )
 def study(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Mine at several rates of loss and thresholds, and compare."""
@@ -72,7 +72,7 @@ def study(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> No
     o.option("min-count", "N,N", "One or more counts, in place of --min-support."),
     *GRID,
     *STORING,
-    example="basketry forecast data/shop.csv --rate 10% --min-support 1%",
+    example="basketry forecast demo --rate 10% --min-support 1%",
 )
 def forecast(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Work out what lost lines will do, by formula."""
@@ -87,7 +87,7 @@ def forecast(workspace: Workspace, printer: Printer, options: dict[str, Any]) ->
     o.MAX_LENGTH,
     o.MAX_ROWS,
     *STORING,
-    example="basketry recover data/shop.csv --rate 10% --min-support 1%",
+    example="basketry recover demo --rate 10% --min-support 1%",
 )
 def recover(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:
     """Estimate the true counts in data that has lost lines."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @command(
     o.STORED_NAME,
     o.required("out", "FILE.html", "The page to write."),
-    example="basketry report shop --out shop.html",
+    example="basketry report demo --out demo.html",
     stores=False,
 )
 def report(workspace: Workspace, printer: Printer, options: dict[str, Any]) -> None:

@@ -117,15 +117,20 @@ class Catalog:
 
     @contextmanager
     def publish(
-        self, name: str, kind: str, source: str, baskets: int, parameters: Mapping[str, object]
+        self,
+        name: str,
+        kind: str,
+        source: str,
+        baskets: int,
+        parameters: Mapping[str, object],
+        keep_results: bool = False,
     ) -> Iterator[Entry]:
         """Replace one entry, and drop what was derived from it. The block makes its objects."""
         with self.engine.transaction():
             self._create_home()
-            stale = _replaced_by(kind)
-            self.drop(
-                [old for old in self.entries(name) if kind in LINE_KINDS or old.kind in stale]
-            )
+            stale = LINE_KINDS if keep_results else _replaced_by(kind)
+            drops_all = kind in LINE_KINDS and not keep_results
+            self.drop([old for old in self.entries(name) if drops_all or old.kind in stale])
             entry = Entry(self.home, name, kind, source, baskets, dict(parameters))
             yield entry
             self.record(entry)

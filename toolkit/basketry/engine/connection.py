@@ -67,8 +67,8 @@ def _shortage(error: duckdb.Error) -> str | None:
     cause = _cause(error)
     if isinstance(error, duckdb.OutOfMemoryException) or "failed to pin block" in cause:
         return SPILL_IS_FULL if "max_temp_directory_size" in str(error) else OUT_OF_MEMORY
-    if DISK_IS_FULL.search(cause):
-        full = f"{cause} Free some disk space, or write elsewhere."
+    if found := DISK_IS_FULL.search(cause):
+        full = f"The disk is full: {found[0]}. Free some disk space, or write elsewhere."
         return SPILL_IS_FULL if "duckdb_temp_" in cause else full
     return None
 
@@ -76,4 +76,5 @@ def _shortage(error: duckdb.Error) -> str | None:
 def _cause(error: duckdb.Error) -> str:
     """The part of DuckDB's message that names the cause, without its echo of the statement."""
     cause = str(error).split("\n\n")[0].splitlines()[:2]
-    return " ".join(line.strip() for line in cause).rstrip(".") + "."
+    text = " ".join(line.strip() for line in cause).rstrip(".")
+    return text if text.endswith(("!", "?")) else f"{text}."

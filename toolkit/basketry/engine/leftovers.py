@@ -5,15 +5,16 @@ import secrets
 import shutil
 import socket
 import tempfile
+import weakref
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
 def working_path(folder: Path) -> Path:
     """A new, hidden path in a folder. What dead processes of this machine left there goes."""
-    prefix = f".basketry-{zlib.crc32(socket.gethostname().encode()):08x}-"
+    prefix = f".basketry-{_machine()}-"
     for path in folder.glob(f"{prefix}*"):
         if _is_dead(path.name.removeprefix(prefix).partition("-")[0]):
             # It may be another user's.
@@ -25,9 +26,25 @@ def working_path(folder: Path) -> Path:
 @contextmanager
 def working_folder() -> Iterator[Path]:
     """A private folder among the system's temporary files."""
-    path = working_path(Path(tempfile.gettempdir()))
-    with tempfile.TemporaryDirectory(prefix=path.name) as name:
-        yield Path(name)
+    path, remove = private_folder(Path(tempfile.gettempdir()))
+    try:
+        yield path
+    finally:
+        remove()
+
+
+def private_folder(parent: Path) -> tuple[Path, Callable[[], object]]:
+    """A folder that only this user can enter, and a way to remove it before the process ends."""
+    path = working_path(parent)
+    path.mkdir(mode=0o700)
+    # Tied to a module, it outlives whatever made it: a connection can outlive its workspace.
+    return path, weakref.finalize(os, shutil.rmtree, path, ignore_errors=True)
+
+
+def _machine() -> str:
+    """Where our process ids hold. Containers can share a host's name, but not its ids."""
+    namespace = os.path.realpath("/proc/self/ns/pid").rpartition("/")[2]
+    return f"{zlib.crc32(f'{socket.gethostname()} {namespace}'.encode()):08x}"
 
 
 def _is_dead(process: str) -> bool:

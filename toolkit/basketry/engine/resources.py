@@ -9,7 +9,6 @@ from pathlib import Path
 
 from basketry.engine.connection import expand_home
 from basketry.engine.errors import UsageError
-from basketry.engine.leftovers import working_path
 from basketry.engine.shares import optional_number
 from basketry.engine.templates import quote
 
@@ -50,15 +49,16 @@ class Resources:
             raise UsageError(f"--threads can be at most {MOST_THREADS:,}.")
         return cls(memory, threads, None if spill_dir is None else _writable_folder(spill_dir))
 
-    def settings(self, in_memory: bool) -> list[str]:
+    def spill_parent(self, in_memory: bool) -> Path | None:
+        """None leaves it beside the database. In memory, that would be the current folder."""
+        return self.spill_dir or (Path(tempfile.gettempdir()) if in_memory else None)
+
+    def settings(self, spill_folder: Path | None) -> list[str]:
         """The statements that put these in force."""
-        # In memory, DuckDB would spill into the current folder.
-        parent = self.spill_dir or (Path(tempfile.gettempdir()) if in_memory else None)
         values = {
             "threads": self.threads,
             "memory_limit": self.memory_bytes and f"{self.memory_bytes}B",
-            # Spill files have the same names in every process. DuckDB makes and removes the folder.
-            "temp_directory": parent and working_path(parent),
+            "temp_directory": spill_folder,
         }
         return [f"set {name} = {quote(value)}" for name, value in values.items() if value]
 

@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
 import duckdb
 
 from basketry.engine.connection import Database, connect, failure
 from basketry.engine.errors import UsageError
+from basketry.engine.leftovers import private_folder
 from basketry.engine.resources import DEFAULTS, Resources
 
 log = logging.getLogger("basketry")
@@ -33,6 +34,7 @@ class Runner:
         progress: Progress | None = None,
         resources: Resources = DEFAULTS,
     ) -> None:
+        self._owned = ExitStack()
         if isinstance(database, duckdb.DuckDBPyConnection):
             if resources != DEFAULTS:
                 raise UsageError(
@@ -41,12 +43,18 @@ class Runner:
                 )
             self.connection, self.borrowed = database, True
         else:
-            settings = resources.settings(in_memory=str(database or ":memory:") == ":memory:")
+            spill_folder = None
+            if parent := resources.spill_parent(str(database or ":memory:") == ":memory:"):
+                # Spill files hold the user's data, and have the same names in every process.
+                spill_folder, remove = private_folder(parent)
+                self._owned.callback(remove)
+            settings = resources.settings(spill_folder)
             settings += [
                 f"set enable_progress_bar = {progress is not None}",
                 "set enable_progress_bar_print = false",
             ]
             self.connection, self.borrowed = connect(database, settings), False
+            self._owned.callback(self.connection.close)
         self.remarks: list[str] = []
         self._trace, self._progress = trace, progress
         self._stage = self._topic = ""
@@ -55,8 +63,7 @@ class Runner:
 
     def close(self) -> None:
         self._worker.shutdown()
-        if not self.borrowed:
-            self.connection.close()
+        self._owned.close()
 
     def rows(self, statement: str) -> list[Row]:
         return self._execute(statement, lambda result: result.fetchall())

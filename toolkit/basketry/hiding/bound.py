@@ -10,12 +10,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from basketry.hiding import covers
-from basketry.hiding.problem import NO_ITEM, Ints, Problem
-
-Floats = NDArray[np.float64]
+from basketry.hiding.problem import NO_ITEM, Floats, Ints, Problem
 
 # The linear program is solved up to this many links: time against a tight bound.
 MOST_LINKS_TO_SOLVE = 15_000

@@ -88,10 +88,11 @@ def check_release(release: Survey, secrets: set[frozenset[str]]) -> list[Check]:
 
 def crowded_counts(release: Survey, secrets: set[frozenset[str]]) -> set[int]:
     """The counts at which secrets happen to make up a telling part of some list."""
-    if len(secrets) < TELLING_NUMBER:
-        return set()
     checks = check_release(release, secrets)
-    telling = [c for c in checks if c.is_exposed and (c.sensitive or 0) >= TELLING_NUMBER]
+    # Anyone would look one under the threshold, however few the secrets there.
+    obvious = range(release.min_count - 1, release.min_count)
+    exposed = [check for check in checks if check.is_exposed]
+    telling = [c for c in exposed if c.counts == obvious or (c.sensitive or 0) >= TELLING_NUMBER]
     return {count for check in telling for count in check.counts}
 
 

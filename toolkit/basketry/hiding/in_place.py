@@ -86,7 +86,7 @@ class UserTable:
 
 def undo(catalog: Catalog, name: str) -> int:
     """Put back the rows that were deleted in place, and forget the job."""
-    entries, hiding = catalog.require(name), catalog.find(name, "hiding")
+    entries, hiding = catalog.entries(name), catalog.find(name, "hiding")
     if not hiding or "__undo" not in hiding.objects:
         logs = [repr(each.name) for each in catalog.entries() if "__undo" in each.objects]
         cure = (

@@ -170,7 +170,7 @@ def _measure(plan: Plan) -> dict[str, Table]:
         lists = ", ".join(f"{each.sensitive} of {each.listed} ({each.name})" for each in exposed)
         engine.warn(
             "A partner who mines under the threshold can list suspects, many of them sensitive: "
-            f"{lists}. See the exposure view."
+            f"{lists}. See the exposure view. A wider --margin may help."
         )
     if attributes := plan.original.lines.attributes:
         checks.append(holes := check_holes(plan.release, attributes, plan.treated))

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from basketry.engine.connection import expand_home
-from basketry.engine.errors import InputError, LimitError, UsageError, did_you_mean
+from basketry.engine.errors import InputError, LimitError, UsageError
 from basketry.inputs.evidence import SEPARATORS
 from basketry.inputs.sheets import is_workbook, read_sheet
 from basketry.inputs.text import RawFile
+from basketry.mining.counting import require_known_items
 from basketry.mining.selection import item_texts
 
 MAX_PATTERNS = 10_000
@@ -71,11 +72,7 @@ def gather(
 
 def require_known(patterns: list[Pattern], known: Collection[str], cure: str = "") -> None:
     """A mistyped item is in no basket, and so would pass for hidden."""
-    for pattern in patterns:
-        for item in sorted(pattern.items):
-            if item not in known:
-                near = did_you_mean(item, known)
-                raise UsageError(f"The sensitive item {item!r} is not in the data.{near}{cure}")
+    require_known_items((each.items for each in patterns), known, cure, "sensitive item")
 
 
 def _several(given: object) -> list[object]:

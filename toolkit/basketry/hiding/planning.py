@@ -113,17 +113,17 @@ class _Planner:
         # Past the middle of the band, there is no room left to thin them out into.
         if not crowded or (room := min(crowded) - deepest) < self._widest / 2 or deepest < 0:
             return False
+        there = [each for each, seen in plan.after.items() if seen.count in crowded]
+        there = [each for each in there if each in plan.treated]
+        half = [each for each in there if self.seed.draw(f"thin {attempt} {each}", 2)]
         targets = [
             Target(
                 each.items,
                 each.items,
-                seen.count,
+                plan.after[each].count,
                 deepest + self.seed.draw(f"{attempt} {each}", room),
             )
-            for each, seen in plan.after.items()
-            if each in plan.treated
-            and seen.count in crowded
-            and self.seed.draw(f"thin {attempt} {each}", 2)
+            for each in half or there
         ]
         return bool(targets) and self._treat(targets, with_bound=False)
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 # As the item of a deletion: every line of the basket, also those of infrequent items.
 WHOLE_BASKET = -1

@@ -76,7 +76,9 @@ def _kept_rows(engine: Engine, cells: Cells, ids: dict[str, Sql], where: str | N
     try:
         return filtered(engine, Sql(f"(select {', '.join(values)} from {cells.table})"), where)
     except UsageError as error:
-        reason = re.split(" Candidate bindings| - an explicit cast", str(error))[0].rstrip(".")
+        reason = re.split(" Candidate bindings| - an explicit cast", str(error))[0].rstrip(".!")
+        if "not found" in reason and '"' in str(where):
+            hints = " Text goes in single quotes, and a column's name in double ones."
         raise UsageError(f"{reason}.{hints or ' ' + list_columns(cells.columns)}") from error
 
 

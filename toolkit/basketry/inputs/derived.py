@@ -71,10 +71,13 @@ class Derivation:
     def _keep_source(self) -> None:
         """A file or a frame becomes a dataset, unless its name is in use for other lines."""
         catalog, origin = self.catalog, self.located.origin
-        if not self.copy or origin.kind not in ("file", "frame", "stdin"):
+        is_wanted = self.copy and not self.located.stays_in_place
+        if not is_wanted or origin.kind not in ("file", "frame", "stdin"):
             return
         held = catalog.find(self.source_name, *LINE_KINDS)
-        if (held and held.source != str(origin)) or not is_free(catalog, self.source_name):
+        ours = str(origin), self.located.parameters["reading"]
+        is_other = held and (held.source, held.parameters.get("reading")) != ours
+        if is_other or not is_free(catalog, self.source_name):
             return
         name = check_name(catalog, self.source_name)
         store(catalog, Source(self.lines, name, origin, True, self.located.parameters))

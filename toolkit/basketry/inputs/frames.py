@@ -49,6 +49,10 @@ def _plain_frame(frame: Any, reading: Reading) -> Any:
     frame = frame.set_axis(names, axis="columns")
     sparse = {name: k.subtype for name, k in frame.dtypes.items() if isinstance(k, pd.SparseDtype)}
     frame = frame.astype(sparse) if sparse else frame
+    # One blank makes pandas hold a column of whole numbers as floats.
+    for place, kind in enumerate(frame.dtypes):
+        if kind == "float64" and (column := frame.iloc[:, place]).hasnans:
+            frame.isetitem(place, column.convert_dtypes())
     levels = [name for name in frame.index.names if name is not None and str(name) not in names]
     by_position = any(str(each).isdecimal() for each in (reading.tid, reading.item, reading.by))
     if levels and not by_position and not are_pairs_by_name(names, Reading()):

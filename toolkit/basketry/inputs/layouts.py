@@ -1,5 +1,6 @@
 """Choosing the layout of a table, and the part that each column plays in it."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -44,9 +45,9 @@ class Layout:
         return list(dict.fromkeys([self.by, *self.tids] if self.by else self.tids))
 
     def describe(self) -> str:
-        tid = f"--tid {','.join(self.tids)}"
+        tid = f"--tid {shlex.quote(','.join(self.tids))}"
         if self.kind == "pairs":
-            return f"{WORDS[self.kind]} ({tid} --item {self.items[0]})"
+            return f"{WORDS[self.kind]} ({tid} --item {shlex.quote(self.items[0])})"
         notes = [tid if self.tids else "the tid is the row number"]
         if self.split:
             mark = evidence.separator_name(self.split)

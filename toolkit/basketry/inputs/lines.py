@@ -85,7 +85,7 @@ def remark_on_skipped(engine: Engine, skipped: int) -> None:
 def require_lines(size: int, label: str) -> None:
     if not size:
         raise InputError(
-            f"{label} has no row with both a tid and an item. Check the source, and any --where."
+            f"{label} has no row with both a tid and an item, or --where keeps none. Check both."
         )
 
 
@@ -110,10 +110,26 @@ def store(catalog: Catalog, source: Source) -> Entry:
     parameters = source.parameters | {"lines": lines.size, "fingerprint": lines.fingerprint}
     if lines.layout != "pairs":
         parameters |= {"layout": lines.layout, "attributes": list(lines.attributes)}
-    if held and (held.kind, held.source, held.parameters) == (kind, str(source.origin), parameters):
+    origin = str(source.origin)
+    is_same = bool(held and (held.source, held.parameters) == (origin, parameters))
+    if held and is_same and held.kind == kind:
         return held
     refuse_loss(catalog, source.name, source.replace)
-    with catalog.publish(source.name, kind, str(source.origin), lines.baskets, parameters) as entry:
+    if held and held.source == origin and not source.replace:
+        _warn_of_other_options(catalog, held, parameters)
+    keep = is_same and source.copied
+    with catalog.publish(source.name, kind, origin, lines.baskets, parameters, keep) as entry:
         if source.copied:
             catalog.add_table(entry, "", f"select tid, item from {lines.table}")
     return entry
+
+
+def _warn_of_other_options(catalog: Catalog, held: Entry, parameters: dict[str, Any]) -> None:
+    before = held.parameters.get("reading")
+    results = [each.kind for each in catalog.entries(held.name) if each.kind not in LINE_KINDS]
+    if results and before and before != parameters.get("reading"):
+        options = ", ".join(f"{option}={value!r}" for option, value in before.items())
+        catalog.engine.warn(
+            f"{held.name!r} had been read with {options}, so its earlier results are dropped: "
+            f"{', '.join(results)}. To keep both, use --name."
+        )

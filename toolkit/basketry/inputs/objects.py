@@ -2,7 +2,7 @@
 
 import re
 
-from basketry.engine.errors import DatabaseError, InputError, ResourceError
+from basketry.engine.errors import DatabaseError, InputError, LimitError, ResourceError
 from basketry.engine.session import Engine
 from basketry.engine.templates import Sql, Table, identifier, quote, render
 from basketry.inputs.cells import Cells, needed_columns
@@ -28,6 +28,11 @@ def read_objects(engine: Engine, file: RawFile, reading: Reading) -> Cells:
         except ResourceError:
             raise
         except DatabaseError as error:
+            if "maximum_object_size" in str(error):
+                raise LimitError(
+                    f"One value in {file.name} is larger than the limit of 16 MiB. Write a list of "
+                    "small objects, or one a line."
+                ) from error
             reason = str(error).replace(str(copy.path), file.name)
             raise InputError(f"{file.name} is not valid JSON: {reason}") from error
     keys = [key for (key,) in engine.rows(render("load/json_keys", objects=objects))]

@@ -129,7 +129,8 @@ def id_value(column: str, kind: str) -> Sql:
         blank = rf"regexp_full_match({text}, '[\s\pZ]*')"
         return Sql(f'(case when not {blank} then {text} end collate "binary")')
     if kind in ("DOUBLE", "FLOAT"):
-        return Sql(f"nullif({name}, 'nan'::{kind})")
+        # Adding zero makes -0.0, which is equal to 0.0, also print and hash as it does.
+        return Sql(f"(nullif({name}, 'nan'::{kind}) + 0::{kind})")
     return name
 
 

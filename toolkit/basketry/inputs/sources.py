@@ -26,6 +26,8 @@ class Located:
     name: str | None
     target: object
     reading: Reading
+    # Reached through a name whose lines were not to be stored.
+    stays_in_place: bool = False
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -57,7 +59,7 @@ def open_source(
     if copy is None:
         held = catalog.find(name, *LINE_KINDS)
         again = held and held.source == str(located.origin) and located.origin.kind != "frame"
-        in_place = located.origin.kind in ("table", "dataset")
+        in_place = located.stays_in_place or located.origin.kind in ("table", "dataset")
         copy = not in_place or bool(again and held and held.kind == "dataset")
     return Source(lines, name, located.origin, copy, located.parameters, replace)
 
@@ -99,7 +101,11 @@ def _read_dataset(catalog: Catalog, dataset: Entry, reading: Reading) -> Lines:
         )
     if not (chosen := Reading(reading.tid, reading.item, reading.where, by=reading.by)).given():
         return whole
-    pairs = read_table(engine, dataset.table(), replace(chosen, layout="pairs"))
+    try:
+        pairs = read_table(engine, dataset.table(), replace(chosen, layout="pairs"))
+    except UsageError as error:
+        cure = "A dataset keeps only tid and item: for other columns, name its source."
+        raise UsageError(f"{str(error).partition(' Candidate')[0]} {cure}") from error
     engine.remark(f"Read {dataset.name} as {pairs.description}.")
     lines = distinct_lines(engine, pairs, dataset.name)
     return replace(lines, layout=whole.layout, attributes=whole.attributes)
@@ -173,7 +179,7 @@ def _behind_name(catalog: Catalog, held: Entry, reading: Reading) -> Located:
         tables, places = user_tables(catalog), ("temp", catalog.database)
         in_full = (f"{place}.{location}" for place in places)
         location = next((each for each in in_full if each.lower() in tables), location)
-    return replace(_find(catalog, location, (kind,), again), name=held.name)
+    return replace(_find(catalog, location, (kind,), again), name=held.name, stays_in_place=True)
 
 
 def user_tables(catalog: Catalog) -> dict[str, list[Table]]:

@@ -37,15 +37,23 @@ def _count(engine: Engine, lines: Lines, members: Table | Sql) -> Table:
     )
 
 
+def item_hint(text: str, known: Collection[str]) -> str:
+    """A sentence on what may have been meant. A list of items is cut at each bare comma."""
+    for whole in sorted(each for each in known if "," in each):
+        if text in map(str.strip, whole.split(",")):
+            return f""" An item with a comma needs double quotes, as in '"{whole}"'."""
+    return did_you_mean(text, known)
+
+
 def require_known_items(
-    itemsets: Iterable[Collection[str]], known: Collection[str], cure: str = ""
+    itemsets: Iterable[Collection[str]], known: Collection[str], cure: str = "", noun: str = "item"
 ) -> None:
     """A mistyped item is in no basket, and so would silently get a count of 0."""
     for itemset in itemsets:
         for item in sorted(itemset):
             if item not in known:
-                near = did_you_mean(item, known)
-                raise UsageError(f"The item {item!r} is not in the data.{near}{cure}")
+                near = item_hint(item, known)
+                raise UsageError(f"The {noun} {item!r} is not in the data.{near}{cure}")
 
 
 class NamedItems:

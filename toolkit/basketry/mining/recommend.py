@@ -36,7 +36,8 @@ def recommend(
         in_rules = {text for (text,) in engine.rows(f"select item::varchar from ({known})")}
         for item in items:
             if item not in in_rules:
-                engine.warn(f"{item!r} is in no rule.{did_you_mean(item, in_rules)}")
+                apart = " Give each item as an argument of its own." * ("," in item)
+                engine.warn(f"{item!r} is in no rule.{did_you_mean(item, in_rules)}{apart}")
     else:
         lines = read(catalog, locate(catalog, baskets, reading))
         pieces = cut_to_fit(engine, lines.table, lines.size)

@@ -1,4 +1,4 @@
-"""Apriori's start: the frequent items, the pairs and the first covers, by one of three plans."""
+"""Apriori's start: the frequent items, the pairs and the first covers, as the plan says."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

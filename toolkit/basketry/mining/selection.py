@@ -18,6 +18,7 @@ from basketry.engine.shares import (
     whole_number,
 )
 from basketry.engine.templates import Sql, Table, identifier, quote, render
+from basketry.mining.counting import item_hint
 from basketry.mining.itemsets import Itemsets
 
 Items = str | int | Iterable[object]
@@ -211,7 +212,7 @@ class Selection:
         }
         for text in texts:
             if text not in known:
-                self._engine.warn(f"{text!r} is in no frequent itemset.{did_you_mean(text, known)}")
+                self._engine.warn(f"{text!r} is in no frequent itemset.{item_hint(text, known)}")
         return [Sql(f'{quote(text)} collate "binary"') for text in texts]
 
 

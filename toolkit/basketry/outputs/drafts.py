@@ -1,5 +1,7 @@
 """A file is written beside its place and then moved there, so it appears whole or not at all."""
 
+import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +15,8 @@ def check_place(path: Path, protected: Iterable[Path]) -> None:
     with writing_errors(path):
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Name a file in it.")
+        if path.exists() and not path.is_file():
+            raise UsageError(f"{path} is a pipe or a device. Name a file.")
         if not path.parent.is_dir():
             raise UsageError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
         if path.exists() and any(each.exists() and path.samefile(each) for each in protected):
@@ -23,12 +27,16 @@ def check_place(path: Path, protected: Iterable[Path]) -> None:
 def drafted(path: Path, extension: str = "") -> Iterator[Path]:
     """An empty file that takes the place of `path` if the block ends well."""
     with writing_errors(path):
-        draft = Path(f"{working_path(path.absolute().parent)}{extension}")
+        # A link is written through, and a private file stays private.
+        target = Path(os.path.realpath(path))
+        draft = Path(f"{working_path(target.parent)}{extension}")
         # Python reports a folder that cannot be written to without aborting a transaction.
-        draft.touch()
+        draft.touch(0o600 if target.exists() else 0o666)
         try:
             yield draft
-            draft.replace(path)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
         except DatabaseError as error:
             message = str(error).replace(str(draft), str(path))
             raise type(error)(message, error.statement) from error

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 
+import duckdb
+
 from basketry.engine.errors import InputError, UsageError
 from basketry.engine.pieces import cut_to_fit
 from basketry.engine.resources import Resources
@@ -33,7 +35,21 @@ LINES_ONLY = (".dat", ".duckdb")
 def check_destination(path: Path, protected: Iterable[Path]) -> None:
     """Refuse, before any work is done, a path that cannot or must not be written."""
     check_place(path, protected)
-    _format_of(path)
+    if _format_of(path)[0] == ".duckdb":
+        _require_unused(path)
+
+
+def _require_unused(database: Path) -> None:
+    in_use = UsageError(f"{database} is a database in use. Close it, or choose another file.")
+    try:
+        if database.exists():
+            duckdb.connect(database, read_only=True).close()
+    except duckdb.Error as error:
+        if isinstance(error, duckdb.ConnectionException) or "Conflicting lock" in str(error):
+            raise in_use from error
+    # DuckDB would replay this log onto the new file.
+    if (log := Path(f"{database.resolve()}.wal")).exists():
+        raise UsageError(f"{log} holds changes to that database. Choose another file.")
 
 
 def write_file(

@@ -47,8 +47,8 @@ class Noise(Dataset):
 
 class _Gridded(Result):
     def _save(self, figures: list[Figure], file: str | os.PathLike[str]) -> None:
+        from basketry.destinations import protected_files
         from basketry.report.saving import check_figure_path, save_figures
-        from basketry.stored import protected_files
 
         check_figure_path(path := expand_home(file), protected_files(self._catalog))
         save_figures(figures, path, str(self))

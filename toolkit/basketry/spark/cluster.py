@@ -106,7 +106,7 @@ def _urls(engine: Engine, place: Place) -> list[str]:
         if not (files := find_files(place.location)):
             raise UsageError(f"There is no file or folder {place.location}. Spark reads Parquet.")
         paths = [path for path in files.paths if path.stat().st_size] or [*files.paths]
-    for path in paths:
+    for path in [*paths, *paths[0].rglob("_*.parquet")]:
         if path.name.startswith(("_", ".")) and path.is_file():
             raise InputError(f"Spark passes over a name like {path.name}. Rename it, or omit it.")
     return [re.sub(r"[][{}*?\\]", r"\\\g<0>", Place.of(path).url) for path in paths]
@@ -115,7 +115,7 @@ def _urls(engine: Engine, place: Place) -> list[str]:
 def _read_parquet(session: SparkSession, urls: list[str], place: Place) -> DataFrame:
     # As on one machine, columns are matched by name, and a folder's name is never a column.
     reader = session.read.options(mergeSchema=True, recursiveFileLookup=True)
-    cure = "Spark reads only Parquet, and every executor must see it."
+    cure = "It must be Parquet, in types that Spark knows, where every executor sees it."
     with spark_errors(InputError, f"Cannot read {place.location}", cure):
         return reader.parquet(*urls)
 

@@ -1,8 +1,10 @@
 """Losing lines on the cluster, by the same coins as on one machine."""
 
 import os
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 
 from basketry.engine.catalog import Catalog, Entry
 from basketry.engine.errors import InputError, UsageError
@@ -12,8 +14,9 @@ from basketry.engine.templates import Sql
 from basketry.inputs.lines import Lines, Source, claim_name, store
 from basketry.noise.sampling import coins, noise_parameters, require_survivors, sample
 from basketry.spark.cluster import Place, open_rows, spark_errors
-from basketry.spark.parts import shuffled, summary_of
+from basketry.spark.parts import Parts, shuffled, summary_of
 from basketry.spark.request import SparkRequest
+from basketry.spark.tasks import Work
 
 
 def noise(
@@ -34,6 +37,11 @@ def noise(
     with open_rows(engine, on) as (rows, place):
         label = place.name if place else "the source"
         with shuffled(engine, rows, on, label) as parts:
+            if "WITH TIME ZONE" in str(engine.columns(f"from {parts.shape}").values()):
+                raise UsageError(
+                    "Spark gives a timestamp a time zone, which would change the lines that are "
+                    "lost. Cast that id to text or TIMESTAMP_NTZ first."
+                )
             clean = parts.summary(label)
             engine.stage("Losing lines")
             # Counting first means that a refusal writes nothing.
@@ -41,9 +49,20 @@ def noise(
             require_survivors(kept.size, clean.size, rate)
             engine.stage(f"Writing {folder.name}")
             with spark_errors(InputError, f"Cannot write {out}", "Give --out a new folder."):
-                parts.write(survivors, folder.url)
+                _write(parts, survivors, folder)
     parameters = noise_parameters(clean.size, rate, False, seed)
     return store(catalog, Source(kept, name, folder.origin, False, parameters, overwrite))
+
+
+def _write(parts: Parts, work: Work, folder: Place) -> None:
+    try:
+        parts.write(work, folder.url)
+    except BaseException:
+        # Spark removes its files, and leaves their folder in the way of another try.
+        if folder.is_local:
+            with suppress(OSError):
+                Path(folder.location).rmdir()
+        raise
 
 
 def _survivors(rate: Fraction, seed: int, engine: Engine, lines: Lines) -> Sql:

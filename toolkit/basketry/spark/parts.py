@@ -63,7 +63,7 @@ class Parts:
         columns = tasks.fetch(self.engine, f"from {self.shape}").schema
         schema = from_arrow_schema(columns, prefer_timestamp_ntz=True)
         settings = tasks.Settings.of(self.engine)
-        task = partial(tasks.plain_rows, settings, work, to_arrow_schema(schema))
+        task = partial(tasks.plain_rows, settings, work, to_arrow_schema(schema, timezone="UTC"))
         self.parcels.mapInArrow(task, schema).write.parquet(url, mode="errorifexists")
 
     def _answers(self, work: tasks.Work) -> tuple[list[bytes], int]:
@@ -82,7 +82,8 @@ def shuffled(engine: Engine, rows: DataFrame, request: SparkRequest, label: str)
     reading = Reading(tids, item, request.reading.where, layout="pairs")
     rows, names = _needed_columns(rows, [*tids, item], reading.where)
     # Mistakes in the options show on no rows, before the cluster does any work.
-    no_rows = engine.register(to_arrow_schema(rows.schema).empty_table().rename_columns(names))
+    empty = to_arrow_schema(rows.schema, timezone="UTC").empty_table()
+    no_rows = engine.register(empty.rename_columns(names))
     pairs = choose_pairs(engine, no_rows, reading)
     engine.remark(f"Read {label} on Spark as {pairs.description}.")
     shape = engine.scratch("shape", pairs.query)

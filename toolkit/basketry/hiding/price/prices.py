@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from basketry.hiding.price.market import Market
-from basketry.hiding.problem import Ints
-
-Floats = NDArray[np.float64]
+from basketry.hiding.problem import Floats, Ints
 
 # The price of a deleted line, where an itemset at its threshold starts at 1: lines against loss.
 LINE_PRICE = 0.1

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from basketry.hiding import covers
 from basketry.hiding.covers import Flags
 from basketry.hiding.price.plan import Plan
-from basketry.hiding.price.prices import LINE_PRICE, Floats, Prices
-from basketry.hiding.problem import Ints
+from basketry.hiding.price.prices import LINE_PRICE, Prices
+from basketry.hiding.problem import Floats, Ints
 
 # A lot undoes one deletion, and each other with one of these chances: small steps and large.
 UNDO_CHANCES = (0.0, 0.3, 1.0)

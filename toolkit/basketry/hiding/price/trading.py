@@ -7,9 +7,9 @@ import numpy as np
 from basketry.hiding import covers
 from basketry.hiding.covers import Flags
 from basketry.hiding.price.plan import Plan
-from basketry.hiding.price.prices import LINE_PRICE, Floats, Prices
+from basketry.hiding.price.prices import LINE_PRICE, Prices
 from basketry.hiding.price.proposals import propose
-from basketry.hiding.problem import Ints
+from basketry.hiding.problem import Floats, Ints
 
 # Lots of a block propose at the same prices. Small blocks see fresher ones, large ones are faster.
 BLOCKS_PER_ROUND = 10

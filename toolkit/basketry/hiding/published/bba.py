@@ -4,14 +4,11 @@ from collections import defaultdict
 from math import inf, isqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
-from basketry.hiding.problem import NO_ITEM, Deletions, Ints, Problem, Secret, Tuning
+from basketry.hiding.problem import NO_ITEM, Deletions, Floats, Ints, Problem, Secret, Tuning
 from basketry.hiding.published.bitsets import flags_of
 from basketry.hiding.published.holdings import Holdings
 from basketry.hiding.published.ledger import Ledger
-
-Floats = NDArray[np.float64]
 
 # A weight of 1. Weights are whole numbers, so a sum is the same in whatever order it is taken.
 ONE = 2**24
