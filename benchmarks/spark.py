@@ -9,12 +9,18 @@ import time
 from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Timer
 
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
 from pyspark.ml.fpm import FPGrowth
 from pyspark.sql import SparkSession, functions
 
 import basketry
 from basketry.spark.cluster import LOCAL, LOOPBACK, QUIET
+
+PATIENCE_SECONDS = 300
+REPEAT_UNDER_SECONDS = 60
 
 
 def with_basketry(spark, path: Path, min_count: int, baskets: int):
@@ -67,19 +73,39 @@ def start(log: Path, megabytes: int):
     return builder.config(map=LOCAL | QUIET | settings).getOrCreate()
 
 
-def race(spark, name: str, path: Path, min_count: int, baskets: int, repeats: int):
-    seconds, answers = defaultdict(list), set()
+def attempt(spark, mine, group: str, *job):
+    """The seconds and the answer of one run. MLlib gives none if it fails or is stopped."""
+    spark.sparkContext.setJobGroup(group, group, interruptOnCancel=True)
+    stop = Timer(PATIENCE_SECONDS, spark.sparkContext.cancelAllJobs)
+    stop.start()
+    started = time.perf_counter()
+    try:
+        found = mine(spark, *job)
+    except (Py4JError, PySparkException):
+        return time.perf_counter() - started, None
+    finally:
+        stop.cancel()
+    seconds = time.perf_counter() - started
+    items, counts = (column.to_pylist() for column in found.columns)
+    return seconds, frozenset(zip(map(frozenset, items), counts, strict=True))
+
+
+def race(spark, name: str, repeats: int, *job):
+    seconds, answers = defaultdict(list), {}
     for repeat in range(repeats):
         for miner, mine in MINERS.items():
-            spark.sparkContext.setJobGroup(f"{name} {miner} {repeat}", name)
-            started = time.perf_counter()
-            found = mine(spark, path, min_count, baskets)
-            seconds[miner].append(time.perf_counter() - started)
-            items, counts = (column.to_pylist() for column in found.columns)
-            answers.add(frozenset(zip(map(frozenset, items), counts, strict=True)))
-    if len(answers) > 1:
-        raise SystemExit(f"The miners disagree on {name}.")
-    return len(answers.pop()), {miner: statistics.median(each) for miner, each in seconds.items()}
+            taken, answers[miner] = attempt(spark, mine, f"{name} {miner} {repeat}", *job)
+            seconds[miner].append(taken)
+        if answers["MLlib"] not in (None, answers["basketry"]):
+            raise SystemExit(f"The miners disagree on {name}.")
+        if max(map(max, seconds.values())) > REPEAT_UNDER_SECONDS:
+            break
+    times = {
+        miner: f"{'no result after ' * (answers[miner] is None)}{statistics.median(each):.1f}"
+        for miner, each in seconds.items()
+    }
+    print(name, times, file=sys.stderr)
+    return len(answers["basketry"]), times
 
 
 def task_metrics(log: Path):
@@ -95,7 +121,7 @@ def task_metrics(log: Path):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baskets", type=int, nargs="*", default=[100_000, 1_000_000])
+    parser.add_argument("--baskets", type=int, nargs="*", default=[100_000, 1_000_000, 3_000_000])
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--executor-megabytes", type=int, default=4096)
     options = parser.parse_args()
@@ -105,9 +131,9 @@ def main() -> None:
         with start(folder, options.executor_megabytes) as spark:
             # Neither miner should pay for starting the executors.
             _, path, _, dataset = todo[0]
-            race(spark, "warm-up", path, dataset.baskets // 20, dataset.baskets, 1)
+            race(spark, "warm-up", 1, path, dataset.baskets // 20, dataset.baskets)
             for name, path, count, dataset in todo:
-                results.append(race(spark, name, path, count, dataset.baskets, options.repeats))
+                results.append(race(spark, name, options.repeats, path, count, dataset.baskets))
         metrics = task_metrics(folder)
     print(
         "| data | lines | min count | itemsets | miner | seconds | bytes shuffled a line "
@@ -119,7 +145,7 @@ def main() -> None:
             moved = sum(task["Shuffle Write Metrics"]["Shuffle Bytes Written"] for task in tasks)
             work = [task["Executor Run Time"] for task in tasks]
             print(
-                f"| {name} | {lines:,} | {count:,} | {itemsets:,} | {miner} | {seconds[miner]:.1f} "
+                f"| {name} | {lines:,} | {count:,} | {itemsets:,} | {miner} | {seconds[miner]} "
                 f"| {moved / lines:.1f} | {max(work) / sum(work):.0%} |"
             )
 
