@@ -121,7 +121,9 @@ def task_metrics(log: Path):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baskets", type=int, nargs="*", default=[100_000, 1_000_000, 3_000_000])
+    parser.add_argument(
+        "--baskets", type=int, nargs="*", default=[100_000, 600_000, 1_000_000, 3_000_000]
+    )
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--executor-megabytes", type=int, default=4096)
     options = parser.parse_args()
