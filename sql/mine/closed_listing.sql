@@ -1,10 +1,10 @@
 -- A share of the closed itemsets as lists: the items of every step at the nodes on their paths.
 with members as (
     select
-        key,
-        count,
-        is_maximal,
-        unnest(path) as node
+        closed.key,
+        closed.count,
+        closed.is_maximal,
+        unnest(closed.path) as node
     from {{ closed }} as closed
     where hash(closed.node) between {{ lowest }}::ubigint and {{ highest }}::ubigint
 )
