@@ -119,7 +119,7 @@ def test_other_commands_never_collect_a_dataframe(ws, spark, numbers):
         ({"where": "concat('x', item)::int > 0"}, DatabaseError, "Conversion"),
         ({"max_rows": 10}, LimitError, "In one part.*Fewer --parts"),
         ({"spark": "local[1]"}, UsageError, "already on local-cluster"),
-        ({"source": SHOP}, InputError, "only Parquet"),
+        ({"source": SHOP}, InputError, "must be Parquet"),
         ({"source": "nowhere.parquet"}, UsageError, "no file or folder"),
     ],
 )

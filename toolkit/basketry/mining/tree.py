@@ -30,9 +30,9 @@ class Tree:
     # The scratch tables that `levels` read.
     tables: list[Table] = field(default_factory=list)
 
-    def steps(self) -> Table:
+    def steps(self, min_count: int = 0) -> Table:
         """The tree in the form that is unfolded. Its levels are gone afterwards."""
-        steps = self.engine.step("mine/coded_steps", steps=self._steps(), items=self.items)
+        steps = self.engine.step("mine/coded_steps", steps=self._steps(min_count), items=self.items)
         self.engine.discard(*self.tables)
         return steps
 
@@ -43,5 +43,6 @@ class Tree:
     def discard(self) -> None:
         self.engine.discard(self.items, *self.tables)
 
-    def _steps(self) -> Sql:
-        return render("mine/steps", tree=render("mine/tree", levels=self.levels))
+    def _steps(self, min_count: int = 0) -> Sql:
+        tree = render("mine/tree", levels=self.levels)
+        return render("mine/steps", tree=Sql(f"from ({tree}) where count >= {min_count}"))

@@ -85,6 +85,5 @@ class Reach:
     def listing(self, count: int) -> Itemsets:
         """The itemsets down to a count that can be listed, without their flags. Ask only once."""
         assert self.tree
-        engine, spectrum = self.tree.engine, self.spectrum.down_to(count)
-        steps = engine.scratch("steps", f"from {self.tree.steps()} where count >= {count}")
+        steps, spectrum = self.tree.steps(count), self.spectrum.down_to(count)
         return Itemsets.unfolded(self.tree, steps, spectrum, self.lines.baskets, flags=False)
