@@ -48,6 +48,8 @@ def _machine() -> str:
 
 
 def _is_dead(process: str) -> bool:
+    if not process.isdecimal() or len(process) >= 10 or int(process) == os.getpid():
+        return False
     from psutil import pid_exists
 
-    return process.isdecimal() and len(process) < 10 and not pid_exists(int(process))
+    return not pid_exists(int(process))

@@ -29,12 +29,13 @@ def find_closed(
             f"There are {closed.rows:,} such itemsets, and the limit for a listing is "
             f"{max_rows:,}. Raise the minimum support, or --max-rows."
         )
-    members = engine.value(f"select coalesce(sum(length), 0) from {closed}")
+    members, longest = engine.row(
+        f"select coalesce(sum(length), 0), coalesce(max(length), 0) from {closed}"
+    )
     values = {"closed": closed, "steps": steps, "items": tree.items}
     ranges = hash_ranges(piece_count(members, engine.memory_limit))
     listing = engine.gather(
         "listing", (render("mine/closed_listing", **values, **each) for each in ranges)
     )
     engine.discard(closed, steps)
-    longest = engine.value(f"select coalesce(max(length), 0) from {listing}")
     return Itemsets(listing, listing.rows, longest, lines.baskets, 0, is_complete=False)
